@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BUNDLE := bundles/lesion-openvino-int8
+
+.PHONY: demo test lint setup
+
+demo: setup
+	$(BIN)/ustk export lesion --target openvino --precision int8
+	$(BIN)/ustk bench $(BUNDLE)
+	test -d results/phantoms || $(BIN)/ustk data synth lesion -o results/phantoms --count 3 --seed 1
+	$(BIN)/ustk run $(BUNDLE) results/phantoms -o results
+	@ls results/*.overlay.png
+
+test: setup
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/installed
+
+# A strict editable install links each file, which mypy needs. A folder changes when one is added.
+SOURCE_FOLDERS := $(shell find toolkit export calibration runtimes -type d -not -name __pycache__)
+
+.venv/installed: pyproject.toml constraints.txt $(SOURCE_FOLDERS)
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[dev]" --config-settings editable_mode=strict
+	touch $@

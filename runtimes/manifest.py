@@ -1,0 +1,227 @@
+"""manifest.json: what a bundle holds, how to run it, and the hashes that guard it."""
+
+import hashlib
+import json
+import math
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+from typing_extensions import Self
+
+from ustk.runtimes.errors import BadInput, CheckFailed, first_cause
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+MAX_MANIFEST_BYTES = 4 << 20
+
+Precision = Literal["fp32", "fp16", "int8"]
+Evidence = Literal["executed", "simulated"]
+Relation = Literal["<=", ">="]
+
+
+def _inside_bundle(path: str) -> str:
+    if {"", ".", ".."} & set(path.split("/")) or set(path) & set("\\:\0"):
+        raise ValueError(f"{path!r} is not a path inside the bundle")
+    return path
+
+
+BundlePath = Annotated[str, AfterValidator(_inside_bundle)]
+Side = Annotated[int, Field(ge=1, le=8192)]
+
+
+class Record(BaseModel):
+    """A stored value, in which a misspelt key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Input(Record):
+    name: str = "frame"
+    shape: tuple[Literal[1], Literal[1], Side, Side]
+    dtype: Literal["float32"] = "float32"
+
+
+class Wiring(Record):
+    """Where a stage sits in the pool. `inputs` and `outputs` map port names to pool names."""
+
+    inputs: dict[str, str]
+    outputs: dict[str, str]
+    repeat: int = Field(1, ge=1, le=10_000)
+    skip_if: str | None = None
+
+
+class StageSpec(Wiring):
+    file: BundlePath
+    precision: Precision
+    int8_share: float = 0  # of this stage's multiply-accumulates
+
+
+class Check(Record):
+    """One comparison with its limit. `value` is None where it could not be measured."""
+
+    name: str
+    value: float | None
+    relation: Relation
+    limit: float
+    passed: bool
+    evidence: Evidence = "executed"
+    note: str = ""
+
+    @classmethod
+    def at_most(cls, name: str, value: float, limit: float, note: str = "") -> Self:
+        return cls._judged(name, value, "<=", limit, value <= limit, note)
+
+    @classmethod
+    def at_least(cls, name: str, value: float, limit: float, note: str = "") -> Self:
+        return cls._judged(name, value, ">=", limit, value >= limit, note)
+
+    @classmethod
+    def _judged(
+        cls, name: str, value: float, relation: Relation, limit: float, met: bool, note: str
+    ) -> Self:
+        finite = math.isfinite(value)
+        return cls(
+            name=name,
+            value=value if finite else None,
+            relation=relation,
+            limit=limit,
+            passed=finite and bool(met),
+            note=note,
+        )
+
+
+class Parity(Record):
+    """The gate's verdict. It names no frame, because it travels with the bundle."""
+
+    passed: bool
+    evidence: Evidence
+    data: Literal["phantoms", "user"] | None = None
+    frames: int = 0
+    originals: int = 0
+    arithmetic: list[str] = []
+    checks: list[Check] = []
+
+
+class Expected(Record):
+    """PyTorch's values of one tensor on the golden frames, and the relative error allowed."""
+
+    file: BundlePath
+    tolerance: float
+
+
+class Golden(Record):
+    frames: BundlePath
+    unskipped: dict[str, Expected] = {}
+    shipped: dict[str, Expected] = Field(min_length=1)
+
+
+class Manifest(Record):
+    format: Literal[1] = 1
+    model: str
+    task: str
+    target: str
+    input: Input
+    stages: list[StageSpec] = Field(min_length=1, max_length=256)
+    outputs: list[str]
+    probes: list[str] = []
+    parity: Parity
+    golden: Golden | None = None
+    weights_sha256: str | None = None
+    recipe: dict[str, Any] = {}
+    limits: dict[str, float] = {}
+    versions: dict[str, str] = {}
+    notice: str = "Not a medical device. For research and engineering only."
+    files: dict[BundlePath, str]
+    checksum: str | None = None
+
+    @property
+    def precision(self) -> Precision:
+        """The lowest precision that any stage is stored in."""
+        order = ("int8", "fp16", "fp32")
+        return min((stage.precision for stage in self.stages), key=order.index)
+
+    @model_validator(mode="after")
+    def _every_file_has_a_hash(self) -> Self:
+        used = [stage.file for stage in self.stages]
+        if self.golden:
+            expected = [*self.golden.shipped.values(), *self.golden.unskipped.values()]
+            used += [self.golden.frames, *(tensor.file for tensor in expected)]
+        for path in used:
+            if not any(f"{listed}/".startswith(f"{path}/") for listed in self.files):
+                raise ValueError(f"{path} is not listed in 'files'")
+        return self
+
+    @model_validator(mode="after")
+    def _every_tensor_is_written_before_it_is_read(self) -> Self:
+        written = {self.input.name}
+        for stage in self.stages:
+            if unknown := {*stage.inputs.values(), stage.skip_if} - written - {None}:
+                raise ValueError(f"{stage.file} reads {unknown}, which no earlier stage writes")
+            if stage.skip_if is None:  # a stage that may be skipped supplies no default
+                written |= set(stage.outputs.values())
+        if missing := set(self.outputs) - written:
+            raise ValueError(f"no stage always writes the outputs {missing}")
+        return self
+
+
+def sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def hash_files(folder: Path) -> dict[str, str]:
+    """The `files` table for everything in a folder."""
+    paths = sorted(p for p in folder.rglob("*") if p.is_file() and p != folder / MANIFEST)
+    return {path.relative_to(folder).as_posix(): sha256(path) for path in paths}
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    # `files` is left out: a change there shows as a file that does not match.
+    rest = {key: value for key, value in document.items() if key not in ("files", "checksum")}
+    return hashlib.sha256(json.dumps(rest, sort_keys=True).encode()).hexdigest()
+
+
+def write_manifest(manifest: Manifest, folder: Path) -> None:
+    document = manifest.model_dump(mode="json")
+    document["checksum"] = _checksum(document)
+    (folder / MANIFEST).write_text(json.dumps(document, indent=2) + "\n", encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise BadInput(f"{folder} is not a bundle: it has no {MANIFEST}")
+    if path.stat().st_size > MAX_MANIFEST_BYTES:
+        raise BadInput(f"{path} is larger than the limit of {MAX_MANIFEST_BYTES >> 20} MiB")
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        document = TypeAdapter(dict[str, Any]).validate_json(text)
+        if document.get("format") != FORMAT:
+            raise BadInput(
+                f"{path} has format {document.get('format')!r}, and this ustk reads format "
+                f"{FORMAT}. A newer format needs a newer ustk."
+            )
+        manifest = Manifest.model_validate(document)
+    except ValidationError as error:
+        raise BadInput(f"{path} is not a valid manifest: {first_cause(error)}") from None
+    if manifest.checksum not in (None, _checksum(document)):
+        raise CheckFailed(f"{path} has changed since export: its checksum does not match")
+    return manifest
+
+
+def check_files(manifest: Manifest, folder: Path) -> None:
+    """Name the first file that is missing or changed."""
+    for name, expected in manifest.files.items():
+        path = folder / name
+        if not path.is_file():
+            raise CheckFailed(f"{path} is listed in {MANIFEST} but missing. Copy the whole bundle.")
+        if sha256(path) != expected:
+            raise CheckFailed(f"{path} has changed since export: its hash is not in {MANIFEST}")

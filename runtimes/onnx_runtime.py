@@ -1,0 +1,111 @@
+"""ONNX Runtime."""
+
+import json
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import onnxruntime as ort
+
+from ustk.runtimes.contract import Execution
+from ustk.runtimes.errors import BadInput, Unavailable
+from ustk.runtimes.host import cpu_name, usable_cores
+from ustk.runtimes.manifest import Precision
+from ustk.runtimes.runner import Tensors
+
+ort.disable_telemetry_events()  # for a program that loaded ONNX Runtime before ustk
+
+PROVIDERS = {
+    "cpu": ("CPUExecutionProvider", {}),
+    "cuda": ("CUDAExecutionProvider", {"use_tf32": "0"}),
+}
+ARITHMETIC = {"float": "fp32", "float16": "fp16", "uint8": "int8", "int8": "int8"}
+
+
+def devices() -> list[str]:
+    available = ort.get_available_providers()
+    return [device for device, (provider, _) in PROVIDERS.items() if provider in available]
+
+
+@cache
+def int8_saturates() -> bool:
+    """Whether uint8 x int8 sums overflow here, as they do on x86 processors that lack VNNI."""
+    a, b = np.full((4, 64), 255, np.uint8), np.full((64, 16), 127, np.int8)
+    probe = Path(__file__).with_name("saturation_probe.onnx")  # one MatMulInteger(a, b)
+    session = ort.InferenceSession(probe, providers=["CPUExecutionProvider"])
+    return not np.array_equal(session.run(None, {"a": a, "b": b})[0], a.astype(int) @ b)
+
+
+class OnnxSession:
+    def __init__(
+        self,
+        model: Path | bytes,
+        *,
+        device: str = "cpu",
+        threads: int | None = None,
+        optimize: bool = True,
+    ) -> None:
+        self._model, self._device, self._optimize = model, device, optimize
+        self._threads = threads or usable_cores()
+        self._session = self._create()
+        self._outputs = [output.name for output in self._session.get_outputs()]
+
+    def _create(self, profile: Path | None = None) -> ort.InferenceSession:
+        options = ort.SessionOptions()
+        options.intra_op_num_threads = self._threads
+        options.log_severity_level = 3
+        if int8_saturates():  # the cure halves the speed, so only these processors get it
+            options.add_session_config_entry("session.x64quantprecision", "1")
+        # One stage's idle threads must not spin on the cores that the next stage needs.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        if not self._optimize:
+            options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+        if profile:
+            options.enable_profiling, options.profile_file_prefix = True, str(profile)
+        provider = PROVIDERS[self._device]
+        session = ort.InferenceSession(self._model, options, [provider], enable_fallback=False)
+        if session.get_providers()[0] != provider[0]:
+            raise Unavailable(f"ONNX Runtime could not start {provider[0]}. Check its drivers.")
+        return session
+
+    def __call__(self, inputs: Tensors) -> Tensors:
+        return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
+
+    def describe(self) -> Execution:
+        # Only a profile says which kernels run, and profiling is too slow to leave on.
+        with TemporaryDirectory() as folder:
+            session = self._create(profile=Path(folder, "profile"))
+            session.run(None, {i.name: np.zeros(i.shape, np.float32) for i in session.get_inputs()})
+            events = json.loads(Path(session.end_profiling()).read_bytes())
+        nodes = [event["args"] for event in events if "input_type_shape" in event.get("args", {})]
+        kernels = Counter(
+            ARITHMETIC[next(iter(node["input_type_shape"][0]))]
+            for node in nodes
+            if any(word in node["op_name"] for word in ("Conv", "Gemm", "MatMul"))
+        )
+        return Execution(
+            provider=self._session.get_providers()[0],
+            device=cpu_name() if self._device == "cpu" else self._device,
+            threads=self._threads,
+            kernels=dict(kernels),
+            float_precision="fp16" if kernels["fp16"] else "fp32",
+        )
+
+
+def open_session(
+    path: Path, precision: Precision, *, device: str | None, threads: int | None
+) -> OnnxSession:
+    device = (device or "cpu").lower()
+    if device not in devices():
+        raise Unavailable(
+            f"ONNX Runtime has no device {device!r} here. It has: {', '.join(devices())}. "
+            "('cuda' needs the onnxruntime-gpu package and an NVIDIA GPU.)"
+        )
+    try:
+        return OnnxSession(path, device=device, threads=threads)
+    except Unavailable:
+        raise
+    except Exception as error:  # its errors share no base class
+        raise BadInput(f"ONNX Runtime cannot load {path}: {error}") from error

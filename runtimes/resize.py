@@ -1,0 +1,46 @@
+"""The one resize that training, calibration, the gate and the device all use."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ustk.runtimes.errors import BadInput
+
+Frame = NDArray[np.uint8]
+
+
+@lru_cache(maxsize=64)
+def _taps(source: int, target: int) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[Any]]:
+    position = np.clip((np.arange(target) + 0.5) * source / target - 0.5, 0, source - 1)
+    before = position.astype(np.intp)
+    return before, np.minimum(before + 1, source - 1), (position - before).astype(np.float32)
+
+
+def resize(image: NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """Bilinear, with half-pixel centres and no antialiasing (Pillow's bilinear antialiases)."""
+    if image.shape == shape:
+        return np.ascontiguousarray(image, dtype=np.float32)
+    above, below, down = _taps(image.shape[0], shape[0])
+    left, right, across = _taps(image.shape[1], shape[1])
+    rows = image[above].astype(np.float32)
+    rows += (image[below] - rows) * down[:, None]
+    result = rows.take(left, axis=1)
+    result += (rows.take(right, axis=1) - result) * across
+    return result
+
+
+def to_input(frame: Frame, shape: tuple[int, ...]) -> NDArray[np.float32]:
+    """An 8-bit grey frame as a model's input tensor."""
+    frame = np.asarray(frame)
+    if frame.dtype != np.uint8:
+        raise BadInput(
+            f"a frame must be 8-bit (uint8, 0 to 255), but this one is {frame.dtype}. "
+            "Scale it to 0 to 255 and convert it: a wrong scale would change the answers."
+        )
+    if frame.ndim != 2 or frame.size == 0:
+        raise BadInput(
+            f"a frame must be grey, of shape (height, width), but this one is {frame.shape}"
+        )
+    return resize(frame, shape[2:])[None, None]

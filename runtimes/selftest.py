@@ -1,0 +1,55 @@
+"""The self-test: a bundle's answers on its golden frames against PyTorch's stored ones."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ustk.runtimes.bundle import Bundle
+from ustk.runtimes.errors import BadInput
+from ustk.runtimes.manifest import Check, Golden
+from ustk.runtimes.resize import Frame
+from ustk.runtimes.runner import Tensors
+
+
+def relative_error(actual: NDArray[Any], expected: NDArray[Any]) -> float:
+    """The L2 norm of the difference over that of `expected`; infinite if either is not finite."""
+    if actual.shape != expected.shape or not np.isfinite([actual, expected]).all():
+        return np.inf
+    wanted = expected.astype(np.float64)
+    return float(np.sqrt(np.sum((actual - wanted) ** 2) / max(np.sum(wanted**2), 1e-24)))
+
+
+def stack_pools(
+    pool: Callable[..., Tensors], frames: Iterable[Frame], names: Iterable[str], *, skips: bool
+) -> Tensors:
+    """The named tensors of every frame, stacked. One that a skip left unwritten is left out."""
+    pools = [pool(frame, skips=skips) for frame in frames]
+    return {n: np.stack([p[n] for p in pools]) for n in names if all(n in p for p in pools)}
+
+
+def golden_of(bundle: Bundle) -> Golden:
+    if bundle.manifest.golden is None:
+        raise BadInput(f"{bundle.folder} holds no golden frames. Export it with ustk export.")
+    return bundle.manifest.golden
+
+
+def golden_frames(bundle: Bundle) -> Frame:
+    frames: Frame = np.load(bundle.folder / golden_of(bundle).frames, allow_pickle=False)
+    return frames
+
+
+def verify(bundle: Bundle) -> list[Check]:
+    """One check for each probe and output."""
+    golden, frames = golden_of(bundle), golden_frames(bundle)
+    checks = []
+    for skips, tensors in ((False, golden.unskipped), (True, golden.shipped)):
+        actual = stack_pools(bundle.pool, frames, tensors, skips=skips) if tensors else {}
+        for name, expected in tensors.items():
+            stored = np.load(bundle.folder / expected.file, allow_pickle=False)
+            error = relative_error(actual[name], stored) if name in actual else np.inf
+            checks.append(
+                Check.at_most(name if skips else f"{name} (no skips)", error, expected.tolerance)
+            )
+    return checks

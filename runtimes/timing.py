@@ -1,0 +1,115 @@
+"""Latency, from a frame in memory to its results."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
+from multiprocessing import get_context
+from pathlib import Path
+from time import perf_counter
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ustk.runtimes.bundle import Bundle, load
+from ustk.runtimes.contract import runtime_for
+from ustk.runtimes.host import peak_memory_mb
+from ustk.runtimes.manifest import MANIFEST, read_manifest
+from ustk.runtimes.resize import Frame, to_input
+from ustk.runtimes.runner import Graph, Tensors, run_stages
+from ustk.runtimes.selftest import golden_frames
+
+WARM_UP = 5
+
+Name = TypeVar("Name", bound=Hashable)
+Runner = Callable[[Frame], object]
+
+
+def latencies_ms(run: Runner, frames: Sequence[Frame], count: int) -> list[float]:
+    times = []
+    for frame in islice(cycle(frames), count):
+        start = perf_counter()
+        run(frame)
+        times.append(1000 * (perf_counter() - start))
+    return times
+
+
+def race(
+    runners: Mapping[Name, Runner], frames: Sequence[Frame], *, rounds: int = 5, count: int = 8
+) -> dict[Name, float]:
+    """Median milliseconds of each runner. They take turns, so that drift hits all alike."""
+    times: dict[Name, list[float]] = {name: [] for name in runners}
+    for _ in range(rounds):
+        for name, run in runners.items():
+            # The first frames of a turn meet cold caches and the last runner's spinning threads.
+            times[name] += latencies_ms(run, frames, count + count // 4)[count // 4 :]
+    return {name: float(np.median(values)) for name, values in times.items()}
+
+
+def _stage_ms(bundle: Bundle, frames: Sequence[Frame], count: int) -> list[float]:
+    """Mean time per frame in each stage, repeats and skips included."""
+    seconds = [0.0] * len(bundle.steps)
+
+    def timed(index: int, graph: Graph) -> Graph:
+        def run(inputs: Tensors) -> Tensors:
+            start = perf_counter()
+            outputs = graph(inputs)
+            seconds[index] += perf_counter() - start
+            return outputs
+
+        return run
+
+    steps = [(wiring, timed(i, graph)) for i, (wiring, graph) in enumerate(bundle.steps)]
+    spec = bundle.manifest.input
+    for frame in islice(cycle(frames), count):
+        run_stages(steps, {spec.name: to_input(frame, spec.shape)})
+    return [1000 * total / count for total in seconds]
+
+
+def _measure(folder: Path, device: str | None, threads: int | None, count: int) -> dict[str, Any]:
+    runtime_for(read_manifest(folder).target)  # importing the library is not loading the bundle
+    start = perf_counter()
+    bundle = load(folder, device=device, threads=threads)
+    load_ms = 1000 * (perf_counter() - start)
+
+    manifest, frames = bundle.manifest, list(golden_frames(bundle))
+    first_frame_ms = latencies_ms(bundle, frames, WARM_UP)[0]
+    times = latencies_ms(bundle, frames, count)
+    stage_ms = _stage_ms(bundle, frames, max(count // 4, 1))
+    memory_mb = peak_memory_mb()  # before describe(), which may load a second copy
+    executions = [session.describe() for session in bundle.sessions]
+    return {
+        "bundle": str(folder),
+        "model": manifest.model,
+        "target": manifest.target,
+        "precision": manifest.precision,
+        "evidence": "executed",
+        "device": executions[0].device,
+        "provider": executions[0].provider,
+        "threads": executions[0].threads,
+        "frames": count,
+        "frame_shape": frames[0].shape,
+        "load_ms": load_ms,
+        "first_frame_ms": first_frame_ms,
+        **{f"p{rank}_ms": float(np.percentile(times, rank)) for rank in (50, 95, 99)},
+        "fps": 1000 / float(np.mean(times)),
+        "peak_memory_mb": memory_mb,
+        "size_mb": sum((folder / f).stat().st_size for f in [MANIFEST, *manifest.files]) / 1e6,
+        "stages": [
+            {
+                "file": stage.file,
+                "ms": ms,
+                "precision": stage.precision,
+                "arithmetic": execution.arithmetic,
+                "kernels": execution.kernels,
+            }
+            for stage, ms, execution in zip(manifest.stages, stage_ms, executions, strict=True)
+        ],
+    }
+
+
+def benchmark(
+    folder: Path, *, device: str | None = None, threads: int | None = None, count: int = 500
+) -> dict[str, Any]:
+    """Time a bundle in a process of its own, so that load time and peak memory are its alone."""
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
+        return process.submit(_measure, folder, device, threads, count).result()
