@@ -1,0 +1,16 @@
+"""ONNX files, for ONNX Runtime."""
+
+from pathlib import Path
+
+import onnx
+
+from ustk.export.tracing import TracedStage
+from ustk.runtimes.manifest import Precision
+
+PACKAGES = ("onnxruntime",)
+
+
+def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> Path:
+    path = folder / f"{traced.stage.name}.onnx"
+    onnx.save(traced.onnx(precision), path)
+    return path
