@@ -1,0 +1,142 @@
+"""ustk export and parity."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ustk.cli.options import (
+    DATA_HELP,
+    BundleFolder,
+    Data,
+    Device,
+    Json,
+    LimitChanges,
+    Split,
+    Threads,
+)
+from ustk.cli.output import exit_unless, print_checks, print_json, say
+from ustk.data.dataset import open_dataset
+from ustk.models.config import builtin_models, find_model, is_builtin
+from ustk.parity.limits import Limits
+from ustk.parity.report import Report, check_junit_path, write_junit
+from ustk.runtimes.bundle import load
+from ustk.runtimes.contract import RUNTIMES, runtime_for
+from ustk.runtimes.errors import BadInput, require
+
+Junit = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a JUnit report.")]
+
+
+def export(
+    targets: Annotated[
+        list[str], typer.Option("--target", help=f"{', '.join(RUNTIMES)}. Can be repeated.")
+    ],
+    models: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[MODEL...]", help="Names or folders. Default: every built-in."),
+    ] = None,
+    precision: Annotated[
+        Literal["auto", "fp32", "fp16", "int8"],
+        typer.Option(case_sensitive=False, help="auto is the fastest that meets the limits."),
+    ] = "auto",
+    data: Annotated[Path | None, typer.Option(help=DATA_HELP, show_default="phantoms")] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", help="Holds the bundles.")] = Path(
+        "bundles"
+    ),
+    limit: LimitChanges = None,
+    keep_failed: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep a failed export's files, unloadable.")
+    ] = None,
+    junit: Junit = None,
+    device: Device = None,
+    threads: Threads = None,
+    as_json: Json = False,
+) -> None:
+    """Export models, and keep each bundle only if it passes the parity gate."""
+    limits = Limits().with_changes(limit or [])
+    folders = [find_model(name) for name in models or []] or list(builtin_models().values())
+    if len({folder.resolve().name.lower() for folder in folders}) < len(folders):
+        raise BadInput("two of these models have the same name, and so would their bundles")
+    targets = list(dict.fromkeys(target.lower() for target in targets))
+    for target in targets:
+        runtime_for(target)
+    dataset = open_dataset(data) if data else None
+    if junit:
+        check_junit_path(junit)
+    require("export")
+    from ustk.exporting.embedded import phantom_dataset
+    from ustk.exporting.job import Export, Settings
+    from ustk.models.store import load_model
+
+    settings = Settings(output, precision, limits, keep_failed, device, threads)
+    reports = []
+    for folder in folders:
+        pipeline = load_model(folder)
+        with nullcontext(dataset) if dataset else phantom_dataset(pipeline.phantom) as frames:
+            job = Export(
+                pipeline,
+                frames,
+                settings,
+                data="user" if dataset else "phantoms",
+                allow_int8=dataset is not None or is_builtin(folder),
+            )
+            for target in targets:
+                reports.append(job.to(target))
+                if not as_json:
+                    _print_report(reports[-1])
+                    say(f"Bundle: {reports[-1].bundle or 'not written'}")
+    if junit:
+        write_junit(reports, junit)
+    if as_json:
+        print_json([report.model_dump() for report in reports])
+    exit_unless(all(report.passed for report in reports))
+
+
+def parity(
+    folder: BundleFolder,
+    data: Data,
+    model: Annotated[str | None, typer.Option(help="The reference, unless it is built in.")] = None,
+    split: Split = "test",
+    limit: LimitChanges = None,
+    junit: Junit = None,
+    device: Device = None,
+    threads: Threads = None,
+    as_json: Json = False,
+) -> None:
+    """Compare a bundle with its PyTorch reference, frame by frame."""
+    require("export")
+    samples = open_dataset(data).split(split)
+    bundle = load(folder, device=device, threads=threads)
+    limits = Limits.model_validate(bundle.manifest.limits).with_changes(limit or [])
+    if junit:
+        check_junit_path(junit)
+    from ustk.export.tracing import TracedPipeline
+    from ustk.parity.gate import gate
+    from ustk.parity.reference import reference_for
+
+    report = gate(bundle, TracedPipeline(reference_for(bundle.manifest, model)), samples, limits)
+    report = report.model_copy(update={"bundle": str(folder), "data": "user"})
+    if junit:
+        write_junit([report], junit)
+    if as_json:
+        print_json(report.model_dump())
+    else:
+        _print_report(report)
+    exit_unless(report.passed)
+
+
+def _print_report(report: Report) -> None:
+    for trial in report.auto:
+        verdict = "met the limits" if trial.passed else f"missed {trial.missed[0].name}"
+        say(f"auto: {trial.precision} took {trial.ms:.2f} ms and {verdict} on val")
+    print_checks(report.checks)
+    say("Worst frames:")
+    for frame in report.worst:
+        say(f"  {frame}")
+    say(
+        f"{report.name}: {'passed' if report.passed else 'FAILED'} on {report.frames} frames from "
+        f"{report.originals} {'phantoms' if report.data == 'phantoms' else 'originals'} "
+        f"(evidence: {report.evidence})",
+        "bold green" if report.passed else "bold red",
+    )

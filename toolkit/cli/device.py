@@ -1,0 +1,160 @@
+"""The commands that need only the base install: run, verify, bench and doctor."""
+
+import platform
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ustk.cli.options import BundleFolder, Device, Json, Threads, above_zero
+from ustk.cli.output import complain, exit_unless, print_checks, print_json, print_table, say
+from ustk.inference import run as inference
+from ustk.progress import printable, status
+from ustk.runtimes import selftest
+from ustk.runtimes.bundle import load
+from ustk.runtimes.contract import RUNTIMES, runtime_for
+from ustk.runtimes.errors import EXTRAS, BadInput, Unavailable, missing_modules
+from ustk.runtimes.host import cpu_name, usable_cores
+from ustk.runtimes.timing import benchmark
+
+
+def run(
+    folder: BundleFolder,
+    inputs: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Pictures or folders.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="For masks, overlays and results.jsonl.")
+    ] = None,
+    spacing: Annotated[
+        float | None, typer.Option(metavar="MM", callback=above_zero, help="Millimetres per pixel.")
+    ] = None,
+    roi: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="Read only this part of each frame.")
+    ] = None,
+    device: Device = None,
+    threads: Threads = None,
+    as_json: Json = False,
+) -> None:
+    """Run a bundle on frames."""
+    region = inference.Region.parse(roi) if roi is not None else None
+    bundle = load(folder, device=device, threads=threads)
+    unreadable = False
+    for result in inference.run(bundle, inputs, output, spacing_mm=spacing, region=region):
+        if isinstance(result, BadInput):
+            complain(result)
+            unreadable = True
+        elif as_json:
+            print_json(result)
+        else:
+            say(_result_line(result))
+    if output:
+        status.print(printable(f"Results are in {output}"))
+    if unreadable:
+        raise typer.Exit(BadInput.exit_code)
+
+
+def _result_line(result: dict[str, Any]) -> str:
+    page = f" frame {result['frame']}" if result["frame"] else ""
+    parts = ["accepted" if result["accepted"] else "rejected"]
+    parts += [
+        f"{name} {value:.5g}"
+        for name, value in result.items()
+        if isinstance(value, int | float) and name not in ("frame", "accepted", "spacing_mm")
+    ]
+    return f"{result['input']}{page}: {', '.join(parts)}"
+
+
+def verify(
+    folder: BundleFolder, device: Device = None, threads: Threads = None, as_json: Json = False
+) -> None:
+    """Check a bundle's files, and its answers on this machine against PyTorch's stored ones."""
+    checks = selftest.verify(load(folder, device=device, threads=threads))
+    passed = all(check.passed for check in checks)
+    if as_json:
+        results = [check.model_dump() for check in checks]
+        print_json(
+            {"bundle": str(folder), "passed": passed, "evidence": "executed", "checks": results}
+        )
+    else:
+        print_checks(checks)
+        say(f"{folder}: {'verified' if passed else 'FAILED'} (evidence: executed)", "bold")
+    exit_unless(passed)
+
+
+def bench(
+    folders: Annotated[list[Path], typer.Argument(metavar="BUNDLE...")],
+    device: Device = None,
+    threads: Threads = None,
+    frames: Annotated[int, typer.Option(min=1, help="How many frames to time.")] = 500,
+    as_json: Json = False,
+) -> None:
+    """Time bundles, from a frame in memory to its results."""
+    results = [benchmark(path, device=device, threads=threads, count=frames) for path in folders]
+    if as_json:
+        print_json(results)
+        return
+    for result in results:
+        say(
+            "{bundle}: {provider} on {device}, {threads} threads, {frames} frames".format(**result),
+            "bold",
+        )
+        say(
+            "latency p50 {p50_ms:.2f} ms, p95 {p95_ms:.2f} ms, p99 {p99_ms:.2f} ms, "
+            "{fps:.0f} frames/s".format(**result)
+        )
+        memory = f"{result['peak_memory_mb']:.0f} MB" if result["peak_memory_mb"] else "unknown"
+        say(
+            f"load {result['load_ms']:.0f} ms, first frame {result['first_frame_ms']:.2f} ms, "
+            f"peak memory {memory}, size {result['size_mb']:.1f} MB"
+        )
+        print_table(
+            ("Stage", "ms", "Stored", "Ran in", "Kernels"),
+            (
+                (
+                    stage["file"],
+                    f"{stage['ms']:.2f}",
+                    stage["precision"],
+                    stage["arithmetic"],
+                    ", ".join(f"{count} {kind}" for kind, count in stage["kernels"].items()),
+                )
+                for stage in result["stages"]
+            ),
+        )
+
+
+def doctor(as_json: Json = False) -> None:
+    """Show what this machine can run, and how to add the rest."""
+    targets = {target: _target_state(target) for target in RUNTIMES}
+    extras = {extra: not missing_modules(extra) for extra in EXTRAS}
+    machine = {
+        "ustk": version("ustk"),
+        "python": platform.python_version(),
+        "system": f"{platform.system()} {platform.machine()}",
+        "cpu": cpu_name(),
+        "cores": usable_cores(),
+    }
+    if as_json:
+        print_json(machine | {"targets": targets, "extras": extras})
+        return
+    say("ustk {ustk}, Python {python}, {system}, {cpu}, {cores} cores".format(**machine), "bold")
+    print_table(
+        ("Target", "Runs on"),
+        (
+            (name, state["missing"] or ", ".join(state["devices"]))
+            for name, state in targets.items()
+        ),
+    )
+    print_table(
+        ("Extra", "State"),
+        (
+            (name, "installed" if there else f'pip install ".[{name}]"')
+            for name, there in extras.items()
+        ),
+    )
+
+
+def _target_state(target: str) -> dict[str, Any]:
+    try:
+        return {"devices": runtime_for(target).devices(), "missing": None}
+    except Unavailable as error:
+        return {"devices": [], "missing": str(error)}

@@ -1,0 +1,184 @@
+"""Datasets: a folder with labels.csv, or a plain folder of frames, split by subject."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ustk.data.pictures import find_pictures, read_frame, read_mask
+from ustk.data.table import Row, read_table
+from ustk.runtimes.errors import BadInput
+from ustk.runtimes.resize import Frame
+
+LABELS = "labels.csv"
+SHARES = {"train": 0.5, "val": 0.2, "test": 0.3}
+SPLIT_SPELLINGS = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
+MIN_CLIPS = 5  # fewer subfolders than this are more likely classes than clips
+
+UNKNOWN = -1
+Label = NDArray[np.int8]  # 1 inside, 0 outside, UNKNOWN where nobody traced
+
+
+@dataclass(frozen=True)
+class Example:
+    """A frame in memory."""
+
+    name: str
+    subject: str
+    frame: Frame
+    label: Label | None = None
+    variant: str = ""  # how it differs from the file, if it does
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A frame on disk."""
+
+    name: str
+    image: Path
+    subject: str
+    split: str | None = None
+    mask: Path | None = None
+    spacing_mm: float | None = None
+    traced_columns: tuple[int, int] | None = None
+    source: str = ""  # its row of labels.csv
+
+    def load(self) -> Example:
+        frame = read_frame(self.image)
+        if self.mask is None:
+            return Example(self.name, self.subject, frame)
+        label = read_mask(self.mask).astype(np.int8)
+        if label.shape != frame.shape:
+            raise BadInput(
+                f"{self.source}: the mask is {label.shape[1]}x{label.shape[0]} pixels, "
+                f"but its image is {frame.shape[1]}x{frame.shape[0]}"
+            )
+        if self.traced_columns:
+            first, last = self.traced_columns
+            label[:, :first] = label[:, last + 1 :] = UNKNOWN
+        return Example(self.name, self.subject, frame, label)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    folder: Path
+    samples: list[Sample]
+
+    def split(self, name: str, *, labelled: bool = False) -> list[Sample]:
+        """The samples of `train`, `val`, `test` or `all`. There is at least one."""
+        name = name.lower()
+        if name not in (*SHARES, "all"):
+            raise BadInput(f"there is no split {name!r}. Choose from: train, val, test, all")
+        samples = [sample for sample in self.samples if name in (sample.split, "all")]
+        if not samples:
+            raise BadInput(
+                f"{self.folder} has no frames in its {name!r} split. Add frames from more "
+                f"subjects, or set the 'split' column of {LABELS}."
+            )
+        unlabelled = next((sample for sample in samples if sample.mask is None), None)
+        if labelled and unlabelled:
+            raise BadInput(
+                f"{unlabelled.source or self.folder}: {unlabelled.name} has no mask. "
+                f"This command needs {LABELS} to name one for each frame, in a 'mask' column."
+            )
+        return samples
+
+
+def labels_file(folder: Path) -> Path | None:
+    return next((path for path in sorted(folder.iterdir()) if path.name.lower() == LABELS), None)
+
+
+def open_dataset(folder: Path) -> Dataset:
+    if not folder.is_dir():
+        raise BadInput(f"{folder} is not a folder. Give a folder of frames, or one with {LABELS}.")
+    labels = labels_file(folder)
+    return Dataset(folder, _with_splits(_listed(labels) if labels else _unlisted(folder)))
+
+
+def _unlisted(folder: Path) -> list[Sample]:
+    names = [path.relative_to(folder) for path in find_pictures(folder)]
+    if any("masks" in (part.lower() for part in name.parent.parts) for name in names):
+        raise BadInput(
+            f"{folder} has a masks folder but no {LABELS}, so masks would be read as frames. "
+            f"Add {LABELS} with 'image' and 'mask' columns, or give the folder of frames alone."
+        )
+    in_clips = len({name.parent for name in names}) >= MIN_CLIPS
+    return [
+        Sample(name.as_posix(), folder / name, (name.parent if in_clips else name).as_posix())
+        for name in names
+    ]
+
+
+def _listed(labels: Path) -> list[Sample]:
+    samples = [_sample(row, labels.parent) for row in read_table(labels, key="image")]
+    if not samples:
+        raise BadInput(f"{labels} lists no frames")
+    by_subject: dict[str, Sample] = {}
+    by_image: dict[Path, Sample] = {}
+    for sample in samples:
+        if (sample.split is None) != (samples[0].split is None):
+            raise BadInput(f"{sample.source}: give every row a split, or none")
+        if (twin := by_image.setdefault(sample.image, sample)) is not sample:
+            raise BadInput(f"{sample.source}: {sample.name} is listed already, at {twin.source}")
+        if (first := by_subject.setdefault(sample.subject, sample)).split != sample.split:
+            raise BadInput(
+                f"{sample.source}: subject {sample.subject!r} is in {sample.split}, "
+                f"but also in {first.split} at {first.source}"
+            )
+    return samples
+
+
+def _sample(row: Row, folder: Path) -> Sample:
+    paths = {c: row.cells[c].replace("\\", "/") for c in ("image", "mask") if c in row.cells}
+    if "image" not in paths:
+        raise row.error("the 'image' cell is empty")
+    for column, name in paths.items():
+        if not (folder / name).is_file():
+            raise row.error(f"the {column} {name!r} is not a file in {folder}")
+
+    split = row.cells.get("split", "").lower()
+    split = SPLIT_SPELLINGS.get(split, split)
+    if split and split not in SHARES:
+        raise row.error(f"the split is {split!r}, but must be train, val or test")
+    spacing = row.number("spacing_mm")
+    if spacing is not None and spacing <= 0:
+        raise row.error(f"spacing_mm is {spacing}, but must be above zero")
+
+    traced = None
+    first, last = row.number("label_x0"), row.number("label_x1")
+    if first is not None or last is not None:
+        if first is None or last is None or not 0 <= first <= last:
+            raise row.error("label_x0 and label_x1 must both be columns, the smaller first")
+        traced = (int(first), int(last))
+    return Sample(
+        name=paths["image"],
+        image=folder / paths["image"],
+        subject=row.cells.get("subject", paths["image"]).casefold(),
+        split=split or None,
+        mask=folder / paths["mask"] if "mask" in paths else None,
+        spacing_mm=spacing,
+        traced_columns=traced,
+        source=row.source,
+    )
+
+
+def _with_splits(samples: list[Sample]) -> list[Sample]:
+    """Divide the subjects that have no split. A missing `val` is taken from `train`."""
+    if samples[0].split is None:
+        splits = divide({sample.subject for sample in samples}, SHARES)
+    elif all(sample.split != "val" for sample in samples):
+        trained_on = {sample.subject for sample in samples if sample.split == "train"}
+        splits = divide(trained_on, {"train": 0.8, "val": 0.2})
+    else:
+        return samples
+    return [replace(sample, split=splits.get(sample.subject, sample.split)) for sample in samples]
+
+
+def divide(subjects: set[str], shares: dict[str, float]) -> dict[str, str]:
+    """Deal subjects into splits, in an order that depends on their names alone."""
+    order = sorted(subjects, key=lambda name: hashlib.sha256(ascii(name).encode()).digest())
+    ends = np.cumsum(list(shares.values())) * len(order)
+    places = np.searchsorted(ends, np.arange(len(order)) + 0.5)
+    return {subject: list(shares)[place] for subject, place in zip(order, places, strict=True)}

@@ -1,0 +1,40 @@
+"""Flips, shifts and gain changes that bring a small set up to a size worth judging on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ustk.data.dataset import Example, Sample
+
+ENOUGH_FRAMES = 200
+MAX_SHIFT = 0.06
+MAX_GAIN = 1.25
+
+
+def with_variants(samples: Sequence[Sample], count: int = ENOUGH_FRAMES) -> Iterator[Example]:
+    """Every sample, then seeded variants of each in turn until there are `count` frames."""
+    for index in range(max(count, len(samples))):
+        turn, place = divmod(index, len(samples))
+        example = samples[place].load()
+        yield _vary(example, np.random.default_rng(index), flip=turn % 2 == 1) if turn else example
+
+
+def _vary(example: Example, rng: np.random.Generator, *, flip: bool) -> Example:
+    height, width = example.frame.shape
+    down, right = (round(rng.uniform(-MAX_SHIFT, MAX_SHIFT) * side) for side in (height, width))
+    gain = MAX_GAIN ** rng.uniform(-1, 1)
+    rows = np.clip(np.arange(height) - down, 0, height - 1)
+    columns = np.clip(np.arange(width) - right, 0, width - 1)
+
+    def move(image: NDArray[Any]) -> NDArray[Any]:
+        return (image[:, ::-1] if flip else image)[rows].take(columns, axis=1)
+
+    return replace(
+        example,
+        frame=np.rint(np.clip(move(example.frame) * gain, 0, 255)).astype(np.uint8),
+        label=None if example.label is None else move(example.label),
+        variant=f"{'flipped, ' * flip}shifted {right:+d},{down:+d}, gain {gain:.2f}",
+    )

@@ -1,0 +1,1 @@
+"""The export job: calibrate, choose, gate, and only then publish a bundle."""

@@ -1,0 +1,79 @@
+"""A bundle's self-test: phantoms, PyTorch's outputs on them, and a tolerance for each tensor."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ustk.export.pipeline import Pipeline
+from ustk.parity.gate import Candidate
+from ustk.phantoms.synth import GOLDEN, phantom
+from ustk.runtimes.errors import CheckFailed
+from ustk.runtimes.manifest import Expected, Golden
+from ustk.runtimes.resize import Frame, resize
+from ustk.runtimes.runner import Step, Tensors, run_stages, skip_modes
+from ustk.runtimes.selftest import relative_error, stack_pools
+
+FOLDER = "golden"
+SHAPE = (300, 400)  # not a model's own, so that the self-test covers the resize too
+PHANTOMS, DRAWN = 6, 12
+
+
+def golden_frames(pipeline: Pipeline) -> Frame:
+    """The phantoms whose decision is furthest from flipping, and a blank frame."""
+
+    def clearance(frame: Frame) -> float:
+        uncertainty = pipeline(frame)["uncertainty"].item()
+        return abs(math.log(max(uncertainty, 1e-9) / pipeline.threshold)) if uncertainty < 1 else 0
+
+    drawn = (phantom(pipeline.phantom, (GOLDEN, index))[0] for index in range(DRAWN))
+    frames = [np.rint(resize(frame, SHAPE)).astype(np.uint8) for frame in drawn]
+    clearest = sorted(frames, key=clearance, reverse=True)[:PHANTOMS]
+    return np.stack([*clearest, np.zeros(SHAPE, np.uint8)])
+
+
+def tolerance(error: float, *, probe: bool) -> float:
+    """Another processor rounds differently, but by about as much as this one did.
+
+    A probe's error is an average over thousands of values, and barely moves. An output's rests
+    on a few values or on a threshold, and needs more room.
+    """
+    return 1.25 * error + 1e-4 if probe else 2 * error + 0.02
+
+
+def write_golden(
+    pipeline: Pipeline, frames: Frame, candidates: Sequence[Candidate], folder: Path
+) -> Golden:
+    def pool(steps: Sequence[Step], frame: Frame, *, skips: bool) -> Tensors:
+        return run_stages(steps, pipeline.inputs(frame), skips=skips)
+
+    (folder / FOLDER).mkdir()
+    modes: dict[bool, dict[str, Expected]] = {False: {}, True: {}}
+    for skips in skip_modes(pipeline.steps):
+        names = (*pipeline.probes, *pipeline.outputs)
+        expected = stack_pools(pipeline.pool, frames, names, skips=skips)
+        runs = [stack_pools(partial(pool, c.steps), frames, names, skips=skips) for c in candidates]
+        for name, values in expected.items():
+            error = max(
+                relative_error(run[name], values) if name in run else math.inf for run in runs
+            )
+            if not math.isfinite(error):
+                raise CheckFailed(f"{pipeline.model}: {name!r} is not finite on a self-test frame")
+            modes[skips][name] = Expected(
+                file=_save(values, folder, f"{'shipped' if skips else 'unskipped'}-{name}"),
+                tolerance=tolerance(error, probe=name in pipeline.probes),
+            )
+    return Golden(
+        frames=_save(frames, folder, "frames"), unskipped=modes[False], shipped=modes[True]
+    )
+
+
+def _save(values: NDArray[Any], folder: Path, name: str) -> str:
+    file = f"{FOLDER}/{name}.npy"
+    binary = np.isin(values, (0, 1)).all()
+    np.save(folder / file, values.astype(np.uint8) if binary else values, allow_pickle=False)
+    return file

@@ -1,0 +1,141 @@
+"""One model's export to any number of targets."""
+
+import shutil
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from ustk.data.dataset import Dataset
+from ustk.data.variants import with_variants
+from ustk.export.pipeline import Pipeline
+from ustk.export.tracing import TracedPipeline
+from ustk.export.writer import write_stages
+from ustk.exporting.choice import fastest, try_precisions
+from ustk.exporting.golden import golden_frames, write_golden
+from ustk.folders import new_folder, scratch_in, write_json
+from ustk.parity.gate import candidates_for, gate
+from ustk.parity.limits import Limits
+from ustk.parity.report import Report
+from ustk.progress import printable, status, track
+from ustk.runtimes.bundle import Bundle
+from ustk.runtimes.errors import BadInput, UstkError
+from ustk.runtimes.manifest import (
+    MANIFEST,
+    Precision,
+    check_files,
+    hash_files,
+    read_manifest,
+    write_manifest,
+)
+from ustk.runtimes.resize import Frame
+
+MIN_CALIBRATION_FRAMES, MAX_CALIBRATION_FRAMES = 64, 256
+
+
+@dataclass(frozen=True)
+class Settings:
+    output: Path
+    precision: Precision | Literal["auto"] = "auto"
+    limits: Limits = field(default_factory=Limits)
+    keep_failed: Path | None = None
+    device: str | None = None
+    threads: int | None = None
+
+
+class Export:
+    """Traces and calibrates once, so that every target shares the same graphs and ranges."""
+
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        dataset: Dataset,
+        settings: Settings,
+        *,
+        data: Literal["phantoms", "user"] = "user",
+        allow_int8: bool = True,
+    ) -> None:
+        self.traced = TracedPipeline(pipeline)
+        self.dataset, self.settings, self.data = dataset, settings, data
+        allowed: list[Precision] = ["fp32", "fp16", "int8"] if allow_int8 else ["fp32", "fp16"]
+        self.precisions = [p for p in allowed if settings.precision in (p, "auto")]
+        if not self.precisions:
+            raise BadInput(
+                f"int8 needs frames like those {pipeline.model} will see. Give them with --data, "
+                "or export in fp32 or fp16."
+            )
+        self._gating = dataset.split("test")
+        self._choosing = dataset.split("val") if len(self.precisions) > 1 else []
+        if "int8" in self.precisions:
+            self._calibrate()
+
+    def _calibrate(self) -> None:
+        samples = self.dataset.split("train")
+        samples = samples[:: -(-len(samples) // MAX_CALIBRATION_FRAMES)]
+        count = max(len(samples), MIN_CALIBRATION_FRAMES)
+        self._announce(f"calibrating on {count} frames")
+        examples = track(with_variants(samples, count), "Calibrating", count)
+        self.traced.calibrate(example.frame for example in examples)
+
+    def to(self, target: str) -> Report:
+        """Write the report and, only if the gate passes, the bundle."""
+        settings = self.settings
+        with scratch_in(settings.output) as scratch:
+            bundles = {p: self._build(target, p, scratch / p) for p in self.precisions}
+            precision, trials = self.precisions[0], []
+            if self._choosing:
+                self._announce(f"choosing a precision for {target}")
+                trials = try_precisions(bundles, self.traced, self._choosing, settings.limits)
+                precision = fastest(trials)
+
+            self._announce(f"gating {target} {precision}")
+            bundle = bundles[precision]
+            report = gate(bundle, self.traced, self._gating, settings.limits)
+            report = report.model_copy(update={"data": self.data, "auto": trials})
+            if report.passed:
+                folder = settings.output / report.name
+                self._publish(bundle, report, folder)
+                report = report.model_copy(update={"bundle": str(folder)})
+            elif settings.keep_failed:
+                self._publish(bundle, report, settings.keep_failed / f"{report.name}-failed")
+        # A failure's report has its own name, so that an earlier bundle keeps its own.
+        suffix = "parity" if report.passed else "failed"
+        write_json(report.model_dump(), settings.output / f"{report.name}.{suffix}.json")
+        return report
+
+    def _build(self, target: str, precision: Precision, folder: Path) -> Bundle:
+        manifest = write_stages(self.traced, target, precision, folder)
+        return Bundle(folder, manifest, device=self.settings.device, threads=self.settings.threads)
+
+    @cached_property
+    def _golden_frames(self) -> Frame:
+        return golden_frames(self.traced.pipeline)
+
+    def _publish(self, bundle: Bundle, report: Report, folder: Path) -> None:
+        with new_folder(folder, replacing=_files_of_bundle(folder)) as draft:
+            shutil.copytree(bundle.folder, draft, dirs_exist_ok=True)
+            check_files(bundle.manifest, draft)  # what ships is what was gated
+            golden = None
+            if report.passed:
+                candidates = candidates_for(bundle, self.traced)
+                golden = write_golden(self.traced.pipeline, self._golden_frames, candidates, draft)
+            finished = {
+                "parity": report.for_manifest(),
+                "golden": golden,
+                "limits": self.settings.limits.model_dump(),
+                "files": hash_files(draft),
+            }
+            write_manifest(bundle.manifest.model_copy(update=finished), draft)
+
+    def _announce(self, step: str) -> None:
+        status.print(printable(f"{self.traced.pipeline.model}: {step}"))
+
+
+def _files_of_bundle(folder: Path) -> list[str]:
+    """What an earlier export put there, and a new one may replace."""
+    if not (folder / MANIFEST).exists():
+        return []
+    try:
+        return [MANIFEST, *read_manifest(folder).files]
+    except UstkError as error:
+        raise BadInput(f"{error}. Delete {folder} to export in its place.") from None

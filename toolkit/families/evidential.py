@@ -1,0 +1,49 @@
+"""The normal-inverse-gamma (NIG) head of deep evidential regression, and its loss."""
+
+import math
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import softplus
+from typing_extensions import Self
+
+EVIDENCE_CAP = 20.0
+EVIDENCE_FLOOR = 1e-6
+BETA_FLOOR = 0.2
+
+
+class Evidence(NamedTuple):
+    """NIG parameters. Alpha is kept less one, because `alpha - 1` rounds to zero."""
+
+    v: Tensor
+    alpha_less_one: Tensor
+    beta: Tensor
+
+    @classmethod
+    def from_raw(cls, raw: Tensor) -> Self:
+        """From a network's raw v, alpha and beta maps, stacked along the channels."""
+        v, alpha, beta = softplus(raw).chunk(3, dim=1)
+        return cls(
+            v.clamp(EVIDENCE_FLOOR, EVIDENCE_CAP),
+            alpha.clamp(EVIDENCE_FLOOR, EVIDENCE_CAP - 1),
+            beta + BETA_FLOOR,
+        )
+
+    @property
+    def uncertainty(self) -> Tensor:
+        """Epistemic variance."""
+        return self.beta / (self.v * self.alpha_less_one)
+
+    def loss(self, error: Tensor) -> Tensor:
+        """Per element: the Student-t negative log-likelihood, plus a penalty on sure mistakes."""
+        v, alpha, beta = self.v, self.alpha_less_one + 1, self.beta
+        omega = 2 * beta * (1 + v)
+        likelihood = (
+            0.5 * torch.log(math.pi / v)
+            - alpha * torch.log(omega)
+            + (alpha + 0.5) * torch.log(v * error**2 + omega)
+            + torch.lgamma(alpha)
+            - torch.lgamma(alpha + 0.5)
+        )
+        return likelihood + error.abs() * (v + alpha + 1 / beta)

@@ -1,0 +1,1 @@
+"""The evidential U-Net."""

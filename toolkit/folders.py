@@ -1,0 +1,76 @@
+"""Writing results so that an interruption loses nothing, and nobody else's files are touched."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ustk.runtimes.errors import BadInput
+
+# File managers leave these in any folder they show.
+LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+@contextmanager
+def scratch_in(parent: Path) -> Iterator[Path]:
+    """A hidden temporary folder, from which a rename into `parent` is atomic."""
+    parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".partial-", dir=parent) as scratch:
+        yield Path(scratch)
+
+
+def refuse_foreign_files(folder: Path, own: Iterable[str] = ()) -> None:
+    """Raise if replacing `folder` would delete a file that is not named in `own`."""
+    if folder.exists() and not folder.is_dir():
+        raise BadInput(f"{folder} is a file, where a folder is to be written")
+    own = set(own)
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if not path.is_dir() and name not in own and path.name not in LITTER:
+            raise BadInput(
+                f"{folder} holds {name}, which would be lost. Move it, or write elsewhere with -o."
+            )
+
+
+def replace_folder(new: Path, folder: Path) -> None:
+    """Move `new` to `folder`. What was there is deleted only once the new one is in place."""
+    if not folder.exists():
+        new.rename(folder)
+        return
+    earlier = new.with_name(f"{new.name}.earlier")
+    try:
+        folder.rename(earlier)
+        new.rename(folder)
+    finally:
+        if not folder.exists():
+            earlier.rename(folder)
+
+
+@contextmanager
+def new_folder(folder: Path, replacing: Iterable[str] = ()) -> Iterator[Path]:
+    """An empty folder that becomes `folder` when the block ends without error."""
+    own = list(replacing)
+    refuse_foreign_files(folder, own)
+    folder = folder.resolve()
+    if folder == Path.cwd():
+        raise BadInput(f"{folder} is the current folder. Name a new folder with -o.")
+    with scratch_in(folder.parent) as scratch:
+        new = scratch / "new"
+        new.mkdir()
+        yield new
+        refuse_foreign_files(folder, own)
+        replace_folder(new, folder)
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """A place to write, which becomes `path` when the block ends without error."""
+    with scratch_in(path.parent) as scratch:
+        yield scratch / path.name
+        (scratch / path.name).replace(path)
+
+
+def write_json(document: object, path: Path) -> None:
+    with new_file(path) as draft:
+        draft.write_text(json.dumps(document, indent=2, allow_nan=False) + "\n", encoding="utf-8")

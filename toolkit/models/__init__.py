@@ -1,0 +1,1 @@
+"""Model folders: config.json, model.safetensors and a card."""

@@ -1,0 +1,60 @@
+"""config.json, and finding a model by name. Needs no torch."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, ValidationError
+
+from ustk.runtimes.errors import BadInput, first_cause
+from ustk.runtimes.manifest import Record
+
+CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
+BUILTIN_FOLDER = Path(__file__).parents[1] / "builtin"
+
+Size = Literal["edge", "paper"]
+
+
+class ModelConfig(Record):
+    format: Literal[1] = 1
+    family: str
+    size: Size
+    phantom: str  # the kind that stands in for data in export and in the self-test
+    threshold: float = Field(1, gt=0, le=1)
+    steps: int = 0
+    weights_sha256: str | None = None
+
+
+def builtin_models() -> dict[str, Path]:
+    return {
+        config.parent.name: config.parent for config in sorted(BUILTIN_FOLDER.glob(f"*/{CONFIG}"))
+    }
+
+
+def find_model(name: str) -> Path:
+    """A built-in model's folder, or the folder that `name` spells."""
+    builtin, folder = builtin_models().get(name.lower()), Path(name)
+    if not (folder / CONFIG).is_file():
+        if builtin:
+            return builtin
+        raise BadInput(
+            f"{name} is neither a built-in model ({', '.join(builtin_models())}) "
+            f"nor a folder with {CONFIG}"
+        )
+    if builtin:
+        raise BadInput(
+            f"{name} is both a built-in model and a folder here. Write ./{name} for the folder, "
+            f"or {builtin} for the built-in one."
+        )
+    return folder
+
+
+def is_builtin(folder: Path) -> bool:
+    return folder.resolve().parent == BUILTIN_FOLDER.resolve()
+
+
+def read_config(folder: Path) -> ModelConfig:
+    path = folder / CONFIG
+    try:
+        return ModelConfig.model_validate_json(path.read_text("utf-8-sig", errors="replace"))
+    except ValidationError as error:
+        raise BadInput(f"{path} is not a model's config: {first_cause(error)}") from None

@@ -1,0 +1,86 @@
+"""Judging frame-by-frame comparisons. One that could not have failed does not pass."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ustk.parity.comparison import Comparison
+from ustk.parity.limits import MIN_ORIGINALS, Limits
+from ustk.runtimes.manifest import Check, Precision
+from ustk.stats import mean_interval, rank_correlation
+
+BORDERLINE = 0.05  # distance from the threshold, as a share of it
+MAX_BORDERLINE_SHARE = 0.1
+
+
+def count_originals(frames: Iterable[Comparison]) -> int:
+    return len({frame.digest for frame in frames if frame.digest})
+
+
+def judge(
+    frames: Sequence[Comparison],
+    limits: Limits,
+    *,
+    precision: Precision,
+    threshold: float,
+    min_originals: int = MIN_ORIGINALS,
+) -> list[Check]:
+    checks = [
+        Check.at_least("originals", count_originals(frames), min_originals),
+        Check.at_most("non_finite", sum(not frame.finite for frame in frames), 0),
+    ]
+    if precision == "fp32":
+        checks.append(Check.at_most("fp32_error", max(f.error for f in frames), limits.fp32_error))
+    checks += [
+        _agreement(frames, name, getattr(limits, name), min_originals)
+        for name in frames[0].agreement
+    ]
+    checks += [_rank(frames, limits.uncertainty_rank), _flips(frames, threshold, limits.flips)]
+    if any(frame.label_metric for frame in frames):
+        checks.append(_label_drop(frames, limits.label_drop))
+    return checks
+
+
+def _agreement(frames: Sequence[Comparison], name: str, limit: float, min_originals: int) -> Check:
+    telling = [frame for frame in frames if not math.isnan(frame.agreement[name])]
+    if (originals := count_originals(telling)) < min_originals:
+        note = (
+            f"{originals} original frames have a result to compare, and {min_originals} are "
+            "needed. Give --data with more frames in which the model finds something."
+        )
+        return Check.at_least(name, math.nan, limit, note)
+    empty = len(frames) - len(telling)
+    note = f"frames left out as empty on both sides: {empty}" if empty else ""
+    return Check.at_least(name, float(np.mean([f.agreement[name] for f in telling])), limit, note)
+
+
+def _rank(frames: Sequence[Comparison], limit: float) -> Check:
+    correlation = rank_correlation(*zip(*(frame.uncertainty for frame in frames), strict=True))
+    note = "uncertainty is constant or not finite" if math.isnan(correlation) else ""
+    return Check.at_least("uncertainty_rank", correlation, limit, note)
+
+
+def _flips(frames: Sequence[Comparison], threshold: float, limit: float) -> Check:
+    def distance(frame: Comparison) -> float:
+        return abs(frame.uncertainty.expected / threshold - 1)
+
+    nearest = sorted(frames, key=distance)
+    most = int(MAX_BORDERLINE_SHARE * len(frames))
+    apart = min(sum(distance(frame) <= BORDERLINE for frame in frames), most)
+    note = (
+        f"frames within {BORDERLINE:.0%} of the threshold, counted apart: {apart}, "
+        f"of which {sum(frame.flipped for frame in nearest[:apart])} flipped"
+    )
+    rate = float(np.mean([frame.flipped for frame in nearest[apart:]]))
+    return Check.at_most("flips", rate, limit, note if apart else "")
+
+
+def _label_drop(frames: Sequence[Comparison], limit: float) -> Check:
+    pairs = np.array([frame.label_metric for frame in frames if frame.label_metric])
+    drops = pairs[:, 0] - pairs[:, 1]
+    low, high = mean_interval(drops, [frame.subject for frame in frames if frame.label_metric])
+    before, after = pairs.mean(axis=0)
+    note = f"{before:.4f} to {after:.4f}; 95% interval of the drop {low:+.4f} to {high:+.4f}"
+    check = Check.at_most("label_drop", float(drops.mean()), limit, note)
+    return check.model_copy(update={"passed": check.passed or low <= 0})

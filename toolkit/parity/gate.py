@@ -1,0 +1,113 @@
+"""Running a bundle and its reference over a set of frames, and reaching a verdict."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ustk.data.dataset import Sample
+from ustk.data.variants import ENOUGH_FRAMES, with_variants
+from ustk.export.tracing import TracedPipeline
+from ustk.parity.checks import count_originals, judge
+from ustk.parity.comparison import Comparison, compare
+from ustk.parity.limits import MIN_ORIGINALS, Limits
+from ustk.parity.report import Report, WorstFrame
+from ustk.progress import track
+from ustk.runtimes.bundle import Bundle
+from ustk.runtimes.manifest import Evidence
+from ustk.runtimes.runner import Step, run_stages, skip_modes
+
+WORST_FRAMES = 5
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One way of running a bundle's stages that must match the reference."""
+
+    steps: Sequence[Step]
+    evidence: Evidence
+    label: str = ""
+
+
+def candidates_for(bundle: Bundle, traced: TracedPipeline) -> list[Candidate]:
+    """The saved files and, where this device widens fp16 and so hides overflow, a rounding twin."""
+    candidates = [Candidate(bundle.steps, "executed")]
+    stages = zip(bundle.manifest.stages, bundle.sessions, strict=True)
+    if any(
+        s.precision == "fp16" and session.describe().arithmetic != "fp16" for s, session in stages
+    ):
+        candidates.append(Candidate(traced.rounded_fp16, "simulated", "simulated fp16"))
+    return candidates
+
+
+def gate(
+    bundle: Bundle,
+    traced: TracedPipeline,
+    samples: Sequence[Sample],
+    limits: Limits,
+    *,
+    min_originals: int = MIN_ORIGINALS,
+) -> Report:
+    reference, manifest = traced.pipeline, bundle.manifest
+    candidates, modes = candidates_for(bundle, traced), skip_modes(reference.steps)
+    results: dict[tuple[int, bool], list[Comparison]] = {}
+    for example in track(with_variants(samples), "Comparing", max(ENOUGH_FRAMES, len(samples))):
+        inputs = reference.inputs(example.frame)
+        for skips in modes:
+            expected = run_stages(reference.steps, inputs, skips=skips)
+            for index, candidate in enumerate(candidates):
+                actual = run_stages(candidate.steps, inputs, skips=skips)
+                comparison = compare(reference, example, expected, actual)
+                results.setdefault((index, skips), []).append(comparison)
+
+    checks = []
+    for (index, skips), frames in results.items():
+        candidate = candidates[index]
+        labels = ", ".join(filter(None, (candidate.label, "" if skips else "no skips")))
+        for check in judge(
+            frames,
+            limits,
+            precision=manifest.precision,
+            threshold=reference.threshold,
+            min_originals=min_originals,
+        ):
+            name = f"{check.name} ({labels})" if labels else check.name
+            checks.append(check.model_copy(update={"name": name, "evidence": candidate.evidence}))
+
+    shipped = results[0, True]
+    return Report(
+        model=manifest.model,
+        target=manifest.target,
+        precision=manifest.precision,
+        passed=all(check.passed for check in checks),
+        evidence=candidates[0].evidence,
+        arithmetic=[session.describe().arithmetic for session in bundle.sessions],
+        frames=len(shipped),
+        originals=count_originals(shipped),
+        checks=checks,
+        worst=_worst([frame for frames in results.values() for frame in frames]),
+    )
+
+
+def _worst(frames: Sequence[Comparison]) -> list[WorstFrame]:
+    """The files whose worst variant is not finite, then flipped, then agrees least."""
+
+    def measured(frame: Comparison) -> dict[str, float]:
+        return {name: value for name, value in frame.agreement.items() if not math.isnan(value)}
+
+    def rank(frame: Comparison) -> tuple[bool, bool, float, float]:
+        least = min(measured(frame).values(), default=math.inf)
+        return frame.finite, not frame.flipped, least, -frame.error
+
+    by_file: dict[str, Comparison] = {}
+    for frame in sorted(frames, key=rank):
+        by_file.setdefault(frame.name, frame)
+    return [
+        WorstFrame(
+            input=frame.name,
+            variant=frame.variant,
+            agreement=measured(frame),
+            flipped=frame.flipped,
+            finite=frame.finite,
+        )
+        for frame in list(by_file.values())[:WORST_FRAMES]
+    ]

@@ -1,0 +1,1 @@
+"""Simulated ultrasound frames with known anatomy: the data that ships with ustk."""

@@ -1,0 +1,60 @@
+"""Checkpoints in safetensors. accelerate's own would pickle the optimizer."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.optim import Optimizer
+
+from ustk.folders import new_file
+from ustk.runtimes.errors import BadInput
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    settings: dict[str, Any]  # those that a resumed run must share
+
+    def save(self, network: nn.Module, optimizer: Optimizer, step: int) -> None:
+        tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
+        for index, state in optimizer.state_dict()["state"].items():
+            tensors |= {f"{index}/{name}": value for name, value in state.items()}
+        with new_file(self.path) as draft:
+            try:
+                save_file(
+                    {name: value.contiguous() for name, value in tensors.items()},
+                    draft,
+                    metadata={"step": str(step), "settings": json.dumps(self.settings)},
+                )
+            except SafetensorError as error:
+                raise BadInput(f"{self.path} cannot be written: {error}") from None
+
+    def restore(self, network: nn.Module, optimizer: Optimizer) -> int:
+        """Load both, and return the number of steps done."""
+        try:
+            with safe_open(self.path, "pt") as file:
+                metadata = file.metadata() or {}
+            step, settings = int(metadata["step"]), json.loads(metadata["settings"])
+        except (SafetensorError, KeyError, ValueError) as error:
+            raise BadInput(f"{self.path} is not a ustk checkpoint: {error}") from None
+        for name, value in self.settings.items():
+            if settings.get(name) != value:
+                raise BadInput(
+                    f"{self.path} was trained with {name} {settings.get(name)!r}, not {value!r}. "
+                    "Resume with the same data and options."
+                )
+
+        groups: dict[str, dict[str, Tensor]] = defaultdict(dict)
+        for key, tensor in load_file(self.path).items():
+            group, name = key.split("/")
+            groups[group][name] = tensor
+        network.load_state_dict(groups.pop("network"))
+        optimizer.load_state_dict(
+            optimizer.state_dict() | {"state": {int(i): state for i, state in groups.items()}}
+        )
+        return step

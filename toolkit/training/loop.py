@@ -1,0 +1,84 @@
+"""The optimisation loop that every family shares."""
+
+import math
+from collections.abc import Callable
+from time import monotonic
+
+import numpy as np
+import torch
+from accelerate import Accelerator
+from rich.progress import Progress
+from torch import Tensor, nn
+
+from ustk.families.contract import Schedule
+from ustk.progress import status
+from ustk.runtimes.errors import CheckFailed
+from ustk.training.checkpoint import Checkpoint
+
+WARM_UP = 0.05
+WEIGHT_DECAY = 0.05
+CHECKPOINT_SECONDS = 15
+
+BatchLoss = Callable[[nn.Module, torch.device], Tensor]
+
+
+def learning_rate_share(done: float) -> float:
+    """A linear warm-up, then a cosine to zero."""
+    return min(0.04 + done / WARM_UP, (1 + math.cos(math.pi * done)) / 2)
+
+
+def _has_native_bf16() -> bool:
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def optimize(
+    network: nn.Module,
+    batch_loss: BatchLoss,
+    schedule: Schedule,
+    checkpoint: Checkpoint,
+    *,
+    seed: int,
+    minutes: float | None,
+) -> int:
+    """Train in place, from the checkpoint if there is one. Returns the steps done in all.
+
+    The learning rate follows the steps or the clock, whichever is further on, so a run that
+    its time budget ends has still annealed.
+    """
+    accelerator = Accelerator(mixed_precision="bf16" if _has_native_bf16() else "no")
+    network.to(accelerator.device).train()
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY)
+    step = checkpoint.restore(network, optimizer) if checkpoint.path.exists() else 0
+    network.to(memory_format=torch.channels_last)
+    model, stepper = accelerator.prepare(network, optimizer)
+
+    done = begun = step / schedule.steps
+    start, next_save = monotonic(), 0.0
+    with Progress(console=status, transient=True, disable=not status.is_terminal) as bar:
+        task = bar.add_task("Training", total=1)
+        while done < 1:
+            # Seeding each step makes a resumed run draw what an unbroken one would.
+            torch.manual_seed(int(np.random.SeedSequence((seed, step)).generate_state(1)[0]))
+            optimizer.param_groups[0]["lr"] = schedule.learning_rate * learning_rate_share(done)
+            loss = batch_loss(model, accelerator.device)
+            accelerator.backward(loss)
+            if not accelerator.clip_grad_norm_(model.parameters(), 1.0).isfinite():
+                raise CheckFailed(f"training diverged at step {step + 1}: a gradient is not finite")
+            stepper.step()
+            stepper.zero_grad()
+
+            step, seconds = step + 1, monotonic() - start
+            by_clock = begun + (1 - begun) * seconds / (60 * minutes) if minutes else 0
+            done = max(step / schedule.steps, by_clock)
+            bar.update(task, completed=done)
+            if seconds >= next_save or done >= 1:
+                checkpoint.save(network, optimizer, step)
+                status.print(f"step {step}, {min(done, 1):.0%}, loss {loss.item():.3f}")
+                saving = monotonic() - start - seconds
+                next_save = seconds + max(CHECKPOINT_SECONDS, 50 * saving)
+
+    accelerator.unwrap_model(model, keep_fp32_wrapper=False)
+    network.to("cpu", memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+    return step
