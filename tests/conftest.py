@@ -1,0 +1,89 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import toys
+from hypothesis import settings
+from typer.testing import CliRunner
+
+from ustk.cli import app
+from ustk.data.dataset import open_dataset
+from ustk.exporting.job import Export, Settings
+from ustk.runtimes.manifest import hash_files, read_manifest, write_manifest
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("quick")
+
+
+def run_ustk(*words, code=0):
+    """Run a command, and require its exit code and no traceback."""
+    result = CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def ustk_json(*words, code=0):
+    return json.loads(run_ustk(*words, "--json", code=code).stdout)
+
+
+def reseal(folder, **changes):
+    """Update a manifest after a test has changed the files, so that hashes hide nothing else."""
+    changes["files"] = hash_files(folder)
+    write_manifest(read_manifest(folder).model_copy(update=changes), folder)
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if "USTK_DATA" not in os.environ:
+        pytest.skip("set USTK_DATA to the folder of public ultrasound sets")
+    return Path(os.environ["USTK_DATA"])
+
+
+@pytest.fixture(scope="session")
+def blobs(tmp_path_factory):
+    return toys.write_blobs(tmp_path_factory.mktemp("blobs"), 50)
+
+
+@pytest.fixture(scope="session")
+def toy_network():
+    return toys.blob_network()
+
+
+@pytest.fixture(scope="session")
+def traced_toy(toy_network, blobs, tmp_path_factory):
+    settings = Settings(tmp_path_factory.mktemp("toy"), threads=1)
+    return Export(toys.segmenter(toy_network), open_dataset(blobs), settings).traced
+
+
+@pytest.fixture
+def export_toy(traced_toy, blobs, tmp_path, monkeypatch):
+    """Export the toy segmenter into tmp_path/bundles, without tracing it again."""
+    monkeypatch.setattr("ustk.exporting.job.TracedPipeline", lambda pipeline: traced_toy)
+
+    def export(target="onnx", precision="int8", **options):
+        settings = Settings(tmp_path / "bundles", precision, threads=1, **options)
+        return Export(traced_toy.pipeline, open_dataset(blobs), settings).to(target)
+
+    return export
+
+
+@pytest.fixture(scope="session")
+def _toy_bundle(traced_toy, blobs, tmp_path_factory):
+    settings = Settings(tmp_path_factory.mktemp("bundles"), "int8", threads=1)
+    return Export(traced_toy.pipeline, open_dataset(blobs), settings).to("onnx").bundle
+
+
+@pytest.fixture
+def toy_bundle(_toy_bundle, tmp_path):
+    """A copy that the test may damage."""
+    return Path(shutil.copytree(_toy_bundle, tmp_path / "toy-bundle"))
+
+
+@pytest.fixture(scope="session")
+def demo_bundle(tmp_path_factory):
+    """What `make demo` exports: lesion in int8, from phantoms alone."""
+    output = tmp_path_factory.mktemp("demo")
+    [report] = ustk_json("export", "--target", "openvino", "--precision", "int8", "-o", output)
+    return Path(report["bundle"])

@@ -1,0 +1,127 @@
+"""The manifest, its hashes, the input contract and the self-test."""
+
+import json
+import shutil
+
+import numpy as np
+import onnx
+import pytest
+import torch
+import toys
+from conftest import reseal, run_ustk, ustk_json
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import ustk
+from ustk.data.dataset import open_dataset
+from ustk.runtimes.manifest import read_manifest
+from ustk.runtimes.resize import resize
+from ustk.training.batches import stack
+
+sides = st.integers(1, 70)
+
+
+@given(source=st.tuples(sides, sides), target=st.tuples(sides, sides))
+def test_resize_is_bilinear_with_half_pixel_centres(source, target):
+    frame = np.random.default_rng(0).integers(0, 256, source, dtype=np.uint8)
+    tensor = torch.tensor(frame, dtype=torch.float64)[None, None]
+    expected = torch.nn.functional.interpolate(tensor, target, mode="bilinear")[0, 0]
+    np.testing.assert_allclose(resize(frame, target), expected, atol=1e-3)
+
+
+def test_one_frame_gives_one_tensor_on_every_path(toy_bundle, traced_toy, tmp_path):
+    speckle = np.random.default_rng(0).integers(0, 256, (75, 101), dtype=np.uint8)
+    Image.fromarray(speckle).save(tmp_path / "a.png")
+    (tmp_path / "labels.csv").write_text("image,mask\na.png,a.png\n")
+    example = open_dataset(tmp_path).samples[0].load()
+    on_device = ustk.load(toy_bundle).pool(speckle)["frame"]
+    assert np.array_equal(on_device, traced_toy.pipeline.inputs(example.frame)["frame"])
+    assert np.array_equal(on_device, stack([example], on_device.shape)[0])
+
+
+@pytest.mark.parametrize(
+    ("frame", "cause"),
+    [
+        (np.zeros((8, 8), np.float32), "8-bit"),
+        (np.zeros((8, 8), np.uint16), "8-bit"),
+        (np.zeros((8, 8, 3), np.uint8), "grey"),
+        (np.zeros((0, 8), np.uint8), "grey"),
+    ],
+)
+def test_only_8_bit_grey_frames_are_taken(toy_bundle, frame, cause):
+    with pytest.raises(ustk.BadInput, match=cause):
+        ustk.load(toy_bundle)(frame)
+
+
+def test_the_listed_files_alone_load_elsewhere(toy_bundle, tmp_path):
+    (tmp_path / "copy/golden").mkdir(parents=True)
+    for name in ["manifest.json", *read_manifest(toy_bundle).files]:
+        shutil.copy(toy_bundle / name, tmp_path / "copy" / name)
+    shutil.rmtree(toy_bundle)
+    assert ustk_json("verify", tmp_path / "copy")["passed"]
+
+
+def test_any_changed_or_missing_file_is_named(toy_bundle):
+    for name in read_manifest(toy_bundle).files:
+        path = toy_bundle / name
+        whole = path.read_bytes()
+        path.write_bytes(whole[:-1] + bytes([whole[-1] ^ 1]))
+        assert f"{name} has changed" in run_ustk("verify", toy_bundle, code=1).stderr
+        path.unlink()
+        with pytest.raises(ustk.CheckFailed, match=f"{name} is listed"):
+            ustk.load(toy_bundle)
+        path.write_bytes(whole)
+
+
+def test_any_changed_byte_of_the_manifest_is_named(toy_bundle):
+    path = toy_bundle / "manifest.json"
+    whole = path.read_bytes()
+    for place in range(0, len(whole), 7):
+        changed = whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :]
+        path.write_bytes(changed)
+        try:
+            ustk.load(toy_bundle)
+        except ustk.UstkError as error:
+            assert "manifest.json" in str(error)
+        else:  # a float's last digit can change and leave its value as it was
+            assert json.loads(changed) == json.loads(whole)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda m: m.update(format=2), "newer ustk"),
+        (lambda m: m["files"].update({"../secret": "0"}), "not a path inside"),
+        (lambda m: m["stages"][0].update(file="/etc/hostname"), "not a path inside"),
+        (lambda m: m["files"].pop("network.onnx"), "not listed"),
+        (lambda m: m["stages"].reverse(), "no earlier stage writes"),
+        (lambda m: m["stages"][0].update(repeat=10**9), "repeat"),
+        (lambda m: m["outputs"].append("verdict"), "verdict"),
+    ],
+)
+def test_an_invalid_manifest_is_refused(toy_bundle, change, cause):
+    manifest = json.loads((toy_bundle / "manifest.json").read_text())
+    change(manifest)
+    (toy_bundle / "manifest.json").write_text(json.dumps(manifest))
+    assert cause in run_ustk("verify", toy_bundle, code=2).stderr
+
+
+def test_a_bundle_holds_nothing_of_the_users(toy_bundle, blobs):
+    secrets = [b"patient", b"person", str(blobs).encode(), b"toys.py", b"site-packages"]
+    secrets += [toys.blob(index)[0].tobytes()[:64] for index in range(50)]
+    for path in filter(lambda path: path.is_file(), toy_bundle.rglob("*")):
+        content = path.read_bytes()
+        assert not [secret for secret in secrets if secret in content], path
+
+
+def test_the_self_test_finds_a_zeroed_filter_behind_valid_hashes(toy_bundle):
+    model = onnx.load(toy_bundle / "network.onnx")
+    [weights] = [t for t in model.graph.initializer if list(t.dims) == [8, 8, 3, 3]]
+    values = onnx.numpy_helper.to_array(weights).copy()
+    values[values.sum((1, 2, 3), dtype=int).argmax()] = 0
+    weights.CopyFrom(onnx.numpy_helper.from_array(values, weights.name))
+    onnx.save(model, toy_bundle / "network.onnx")
+    reseal(toy_bundle)
+    checks = ustk_json("verify", toy_bundle, code=1)["checks"]
+    assert "head" in [check["name"] for check in checks if not check["passed"]]

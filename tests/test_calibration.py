@@ -1,0 +1,52 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+import toys
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ustk import CheckFailed
+from ustk.calibration.ranges import RangeObserver, best_range, histogram
+from ustk.calibration.recording import record
+
+
+@given(scale=st.floats(1e-6, 1e6), offset=st.floats(-3, 3))
+def test_a_range_holds_zero_and_nearly_every_value(scale, offset):
+    values = (scale * np.random.default_rng(0).normal(offset, 1, 5000)).astype(np.float32)
+    low, high = best_range(histogram(values))
+    assert low <= 0 <= high
+    assert np.mean((values >= low) & (values <= high)) > 0.99
+    assert high - low < 1.02 * np.ptp(np.append(values, 0))
+
+
+def test_a_rare_outlier_does_not_set_the_range():
+    values = np.append(np.random.default_rng(0).random(10_000_000), 5).astype(np.float32)
+    assert best_range(histogram(values))[1] < 2
+
+
+def test_non_finite_activations_stop_calibration(traced_toy):
+    observer = RangeObserver(traced_toy.stages[0].fp32)
+    observer.observe({"in_frame": np.full((1, 1, toys.SIDE, toys.SIDE), np.nan, np.float32)})
+    with pytest.raises(CheckFailed, match="not finite"):
+        observer.ranges()
+
+
+def test_every_repeat_of_a_skipped_stage_is_observed():
+    pipeline, seen = toys.control_flow(), []
+    bright = pipeline.inputs(np.full((4, 6), 255, np.uint8))
+    record(pipeline.steps, [bright], {1: lambda inputs: seen.append(inputs["in_value"].max())})
+    assert seen == [1, 2, 4]
+
+
+def test_memory_is_flat_from_32_to_512_frames(traced_toy):
+    def peak(count):
+        observer = RangeObserver(traced_toy.stages[0].fp32)
+        inputs = (traced_toy.pipeline.inputs(toys.blob(seed)[0]) for seed in range(count))
+        tracemalloc.start()
+        record(traced_toy.pipeline.steps, inputs, {0: observer.observe})
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(512) < 1.1 * peak(32)

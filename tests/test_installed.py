@@ -1,0 +1,87 @@
+"""The package as users get it: from a wheel, outside the checkout, with no network traffic."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PACKAGES = {
+    "toolkit": "ustk",
+    "export": "ustk/export",
+    "calibration": "ustk/calibration",
+    "runtimes": "ustk/runtimes",
+}
+
+
+def python(*words, **options):
+    command = [*options.pop("under", []), sys.executable, *map(str, words)]
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A folder into which the wheel is unpacked."""
+    work = tmp_path_factory.mktemp("wheel")
+    for folder in PACKAGES:
+        shutil.copytree(ROOT / folder, work / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for file in ("pyproject.toml", "README.md", "LICENSE", "NOTICE"):
+        shutil.copy(ROOT / file, work)
+    python("-m", "build", "--wheel", "--no-isolation", cwd=work)
+    with ZipFile(next(work.glob("dist/*.whl"))) as wheel:
+        wheel.extractall(work / "site")
+    return work / "site"
+
+
+def test_the_wheel_holds_every_file_under_one_name(site):
+    for folder, package in PACKAGES.items():
+        for path in (site.parent / folder).rglob("*"):
+            assert (site / package / path.relative_to(site.parent / folder)).exists(), path
+    assert [path.name for path in site.iterdir() if "dist-info" not in path.name] == ["ustk"]
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="strace is needed to watch native code")
+def test_the_job_opens_no_connection_and_leaves_home_alone(site, tmp_path):
+    home, log = tmp_path / "home", tmp_path / "calls.log"
+    home.mkdir()
+    strace = [
+        "strace",
+        "-f",
+        "--seccomp-bpf",
+        "-e",
+        "trace=connect,sendto,sendmsg,sendmmsg",
+        "-o",
+        log,
+    ]
+    # No CI variable: the vendors switch their telemetry off when they see one.
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "PYTHONPATH": str(site)}
+
+    def connections(*words):
+        python(*words, under=strace, env=environment, cwd=tmp_path)
+        return [line for line in log.read_text().splitlines() if "AF_INET" in line]
+
+    assert connections("-c", f"import ustk; assert ustk.__file__.startswith({str(site)!r})") == []
+    loopback = "import socket; s = socket.create_server(('127.0.0.1', 0))"
+    assert connections("-c", f"{loopback}; socket.create_connection(s.getsockname())")
+
+    bundles = [f"bundles/lesion-{target}-int8" for target in ("onnx", "openvino")]
+    for command in [
+        "data synth lesion -o data --count 40",
+        "export lesion --target onnx --target openvino --precision int8 --data data",
+        *(f"run {bundle} data/images/lesion-0-0000.png -o results" for bundle in bundles),
+        f"bench {' '.join(bundles)} --frames 5",
+        "doctor",
+    ]:
+        assert connections("-m", "ustk", *command.split()) == []
+    assert list(home.iterdir()) == []
+
+
+def test_help_loads_no_framework_or_runtime():
+    modules = python("-c", "import sys, ustk.cli; print(*sys.modules)").split()
+    assert not {"torch", "scipy", "onnx", "onnxruntime", "openvino"} & set(modules)

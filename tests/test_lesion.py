@@ -1,0 +1,68 @@
+"""The built-in model, as the demo exports it, on phantoms and on real scans."""
+
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from conftest import run_ustk, ustk_json
+from PIL import Image, ImageDraw
+
+import ustk
+
+
+def test_the_demo_bundle_runs_in_int8(demo_bundle):
+    assert ustk_json("verify", demo_bundle)["passed"]
+    bundle = ustk.load(demo_bundle)
+    assert bundle.sessions[0].describe().kernels == {"fp32": 2, "int8": 21}
+    assert bundle.manifest.parity.data == "phantoms"
+
+
+def frames_without_tissue():
+    rng, shape = np.random.default_rng(0), (300, 400)
+    for grey in (0, 20, 128):
+        for noise in (0, 10, 40):
+            yield rng.normal(grey, noise, shape).clip(0, 255)
+    caption = Image.new("L", shape[::-1])
+    ImageDraw.Draw(caption).text((5, 5), "LEFT BREAST 12 MHz\nGain 50", fill=255, font_size=28)
+    yield np.asarray(caption)
+    yield np.pad(np.zeros((240, 340)), 30, constant_values=90)
+    rows = np.arange(300)[:, None]
+    yield (120 + 80 * np.sin(rows)) * (rows < 30) * np.ones(shape)
+
+
+def test_frames_without_tissue_are_rejected(demo_bundle):
+    bundle = ustk.load(demo_bundle)
+    accepted = [
+        bundle(frame.astype(np.uint8))["accepted"].item() for frame in frames_without_tissue()
+    ]
+    assert accepted == [0] * 12
+
+
+@pytest.mark.parametrize("name", ["breast", "busi", "uclm"])
+def test_ranges_from_phantoms_hold_on_real_scans(demo_bundle, real_data, tmp_path, name):
+    run_ustk("parity", demo_bundle, "--data", real_data / name, "--junit", tmp_path / "junit.xml")
+    assert ElementTree.parse(tmp_path / "junit.xml").find("testsuite").get("failures") == "0"
+
+
+def test_dice_on_the_test_split(demo_bundle, real_data):
+    assert ustk_json("eval", demo_bundle, "--data", real_data / "breast")["dice"] >= 0.70
+
+
+@pytest.mark.parametrize("name", ["busi", "uclm"])
+def test_uncertainty_tracks_error_on_other_scanners(demo_bundle, real_data, name):
+    metrics = ustk_json("eval", demo_bundle, "--data", real_data / name)
+    assert metrics["uncertainty_dice_correlation"] <= -0.3
+
+
+def test_int8_passes_on_real_data(real_data, tmp_path):
+    targets = ["--target", "onnx", "--target", "openvino"]
+    options = ["--precision", "int8", "--data", real_data / "breast", "-o", tmp_path]
+    reports = ustk_json("export", "lesion", *targets, *options)
+    assert [(report["passed"], report["originals"]) for report in reports] == [(True, 50)] * 2
+
+
+def test_a_missed_limit_exits_1(demo_bundle, real_data):
+    words = ["parity", demo_bundle, "--data", real_data / "breast", "--limit", "mask_dice=1"]
+    output = run_ustk(*words, code=1).stdout
+    assert "FAIL" in output
+    assert "images/case" in output

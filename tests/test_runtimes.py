@@ -1,0 +1,111 @@
+"""One contract, run on every runtime that this machine can execute."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import toys
+
+from ustk import BadInput, Bundle, Unavailable
+from ustk.export.tracing import TracedPipeline
+from ustk.export.writer import write_stages
+from ustk.runtimes.contract import RUNTIMES, runtime_for
+from ustk.runtimes.selftest import relative_error
+
+FRAME = toys.blob(0)[0]
+
+
+@pytest.fixture(params=RUNTIMES)
+def target(request):
+    try:
+        runtime_for(request.param).devices()
+    except Unavailable as reason:
+        pytest.skip(str(reason))
+    return request.param
+
+
+@pytest.fixture
+def build(target, traced_toy, tmp_path):
+    def build(precision="fp32", traced=traced_toy, **options):
+        folder = tmp_path / precision
+        return Bundle(folder, write_stages(traced, target, precision, folder), **options)
+
+    return build
+
+
+@pytest.mark.parametrize(("precision", "limit"), [("fp32", 1e-5), ("fp16", 5e-3), ("int8", 3e-2)])
+def test_answers_match_pytorch(build, traced_toy, precision, limit):
+    actual, expected = build(precision).pool(FRAME), traced_toy.pipeline.pool(FRAME)
+    assert relative_error(actual["head"], expected["head"]) < limit
+    for name, values in expected.items():
+        assert (actual[name].shape, actual[name].dtype) == (values.shape, np.float32)
+
+
+def test_results_outlive_the_next_frame(build):
+    bundle = build()
+    first = bundle(FRAME)
+    kept = first["mask"].copy()
+    assert not np.array_equal(bundle(toys.blob(1)[0])["mask"], kept)
+    assert np.array_equal(first["mask"], kept)
+
+
+def test_threads_can_share_a_bundle(build):
+    bundle, frames = build(), [toys.blob(seed)[0] for seed in range(60)]
+    with ThreadPoolExecutor(4) as pool:
+        together = [outputs["uncertainty"].item() for outputs in pool.map(bundle, frames)]
+    assert together == [bundle(frame)["uncertainty"].item() for frame in frames]
+
+
+def test_repeat_and_skip(build):
+    bundle = build(traced=TracedPipeline(toys.control_flow()))
+    dark, bright = np.full((4, 6), 51, np.uint8), np.full((4, 6), 255, np.uint8)
+    assert bundle(dark)["value"] == pytest.approx(1.6)
+    assert bundle(bright)["value"] == pytest.approx(1)
+    assert bundle.pool(bright, skips=False)["value"] == pytest.approx(8)
+
+
+@pytest.mark.parametrize("grey", [0, 1, 90, 255])
+def test_a_blank_frame_is_rejected(build, grey):
+    outputs = build()(np.full((40, 50), grey, np.uint8))
+    assert (outputs["accepted"], outputs["uncertainty"], outputs["mask"].sum()) == (0, 1, 0)
+
+
+@pytest.mark.parametrize("channel", range(4))
+@pytest.mark.parametrize("poison", [np.nan, np.inf, -np.inf])
+def test_a_non_finite_head_is_rejected(build, poison, channel):
+    bundle = build()
+    pool = bundle.pool(FRAME)
+    assert pool["accepted"] == 1
+    pool["head"][0, channel, 3, 3] = poison
+    outputs = bundle.sessions[1]({"in_head": pool["head"], "in_frame": pool["frame"]})
+    assert (outputs["out_accepted"], outputs["out_uncertainty"]) == (0, 1)
+
+
+def test_an_empty_mask_is_rejected_however_sure_the_model_is(build):
+    bundle = build()
+    head = np.full((1, 4, toys.SIDE, toys.SIDE), 30, np.float32)
+    head[:, [0, 3]] = -30
+    outputs = bundle.sessions[1]({"in_head": head, "in_frame": bundle.pool(FRAME)["frame"]})
+    assert (outputs["out_accepted"], outputs["out_uncertainty"]) == (0, 1)
+
+
+def test_a_missing_device_is_an_error(build):
+    with pytest.raises(Unavailable, match="abacus"):
+        build(device="abacus")
+
+
+def test_a_file_that_is_no_graph_is_named(target, build, tmp_path):
+    path = (tmp_path / "junk").with_suffix("." + build().manifest.stages[0].file.split(".")[-1])
+    path.write_bytes(b"not a graph")
+    with pytest.raises(BadInput, match="junk"):
+        runtime_for(target).open_session(path, "fp32", device=None, threads=None)
+
+
+@pytest.mark.parametrize("target", ["onnx", "openvino"])
+@pytest.mark.parametrize(
+    ("precision", "kernels"),
+    [("fp32", {"fp32": 3}), ("int8", {"fp32": 2, "int8": 1})],
+)
+def test_cpu_runtimes_report_what_really_runs(build, precision, kernels):
+    execution = build(precision, threads=1).sessions[0].describe()
+    assert (execution.kernels, execution.arithmetic, execution.threads) == (kernels, precision, 1)

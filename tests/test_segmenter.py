@@ -1,0 +1,62 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ustk.families.evidential import Evidence
+from ustk.families.segmenter import family
+from ustk.families.segmenter.decode import Enlarge, geometric_score, min_max_score
+
+seeds = st.integers(0, 2**31)
+
+
+def random(seed, *shape):
+    return torch.randn(shape, generator=torch.Generator().manual_seed(seed))
+
+
+def test_the_paper_size_has_the_papers_parameters():
+    with torch.device("meta"):
+        network = family.build("paper")
+        assert network(torch.zeros(family.INPUT_SHAPE)).shape == (1, 4, 256, 256)
+    assert sum(parameter.numel() for parameter in network.parameters()) == 31_036_676
+
+
+@given(seeds)
+def test_the_loss_is_a_student_t_likelihood_plus_its_penalty(seed):
+    evidence, error = Evidence.from_raw(random(seed, 2, 3, 4, 4).double()), random(1, 2, 1, 4, 4)
+    v, alpha, beta = evidence.v, evidence.alpha_less_one + 1, evidence.beta
+    student = torch.distributions.StudentT(2 * alpha, 0, (beta * (1 + v) / (v * alpha)).sqrt())
+    expected = -student.log_prob(error) + error.abs() * (v + alpha + 1 / beta)
+    torch.testing.assert_close(evidence.loss(error.double()), expected)
+
+
+@pytest.mark.parametrize("score", [geometric_score, min_max_score])
+@given(seed=seeds, scale=st.floats(0, 1e4))
+def test_uncertainty_stays_between_0_and_1(score, seed, scale):
+    head = scale * random(seed, 1, 4, 8, 8)
+    assert 0 <= score(head[:, :1], Evidence.from_raw(head[:, 1:])) <= 1
+
+
+@given(seeds)
+def test_the_papers_score_is_the_normalised_mean_inside_the_mask(seed):
+    head = random(seed, 1, 4, 8, 8)
+    evidence = Evidence.from_raw(head[:, 1:])
+    u = evidence.uncertainty
+    expected = ((u - u.min()) / (u.max() - u.min()))[head[:, :1] > 0].mean()
+    torch.testing.assert_close(min_max_score(head[:, :1], evidence)[0], expected)
+
+
+def test_enlarging_is_bilinear():
+    x = random(0, 1, 1, 16, 16)
+    torch.testing.assert_close(
+        Enlarge(16, 64)(x), torch.nn.functional.interpolate(x, 64, mode="bilinear")
+    )
+
+
+@pytest.mark.parametrize("size", ["edge", "paper"])
+def test_untraced_columns_get_no_gradient(size):
+    head, targets = random(0, 2, 4, 8, 8).requires_grad_(), torch.zeros(2, 2, 8, 8)
+    targets[:, 0, 2:5, :4] = targets[:, 1, :, 4:] = 1
+    family.loss(size, head, targets).backward()
+    assert head.grad[..., :4].all()
+    assert not head.grad[..., 4:].any()

@@ -1,0 +1,113 @@
+"""`ustk train` on a tiny network, through the real loop, card and model folder."""
+
+import shutil
+
+import pytest
+import torch
+import toys
+from conftest import run_ustk, ustk_json
+from safetensors.torch import load_file, save_file
+
+from ustk.families.segmenter import family
+from ustk.models.config import read_config
+from ustk.training.checkpoint import Checkpoint
+
+
+@pytest.fixture(autouse=True)
+def tiny_edge_size(monkeypatch):
+    class Tiny(torch.nn.Sequential):
+        STRIDE = 4
+
+        def __init__(self, pretrained):
+            convolutions = torch.nn.Conv2d(1, 8, 4, stride=4), torch.nn.Conv2d(8, 4, 1)
+            super().__init__(
+                toys.Scale(1 / 64, -1.5), convolutions[0], torch.nn.ReLU(), convolutions[1]
+            )
+
+    monkeypatch.setattr(family, "EdgeUNet", Tiny)
+    monkeypatch.setitem(family.SCHEDULES, "edge", family.Schedule(6, batch=2, learning_rate=0.05))
+
+
+@pytest.fixture
+def train(blobs, tmp_path):
+    def train(name, *options, code=0):
+        words = ["train", "segmenter", "--data", blobs, "-o", tmp_path / name, *options]
+        result = run_ustk(*words, code=code)
+        return result.stderr if code else read_config(tmp_path / name)
+
+    return train
+
+
+def test_a_trained_model_goes_through_export_and_parity(train, blobs, tmp_path):
+    config = train("mine", "--steps", 80, "--credit", "<b>Our clinic</b>")
+    model = tmp_path / "mine"
+    metrics = ustk_json("eval", model, "--data", blobs, "--split", "val")
+    assert metrics["dice"] > 0.8
+    assert 0.7 <= metrics["accepted"] <= 1
+    card = (model / "README.md").read_text()
+    assert f"| dice | {metrics['dice']:.3f} |" in card
+    assert "\n    <b>Our clinic</b>" in card
+    assert str(tmp_path) not in card
+    assert 0 < config.threshold < 1
+
+    export = ["export", model, "--target", "onnx", "-o", tmp_path / "out"]
+    assert "int8 needs frames" in run_ustk(*export, "--precision", "int8", code=2).stderr
+    [report] = ustk_json(*export, "--precision", "fp32", "--data", blobs)
+    parity = ["parity", report["bundle"], "--data", blobs]
+    assert "--model" in run_ustk(*parity, code=2).stderr
+    assert ustk_json(*parity, "--model", model)["checks"] == report["checks"]
+    train("other")
+    assert "hash differs" in run_ustk(*parity, "--model", tmp_path / "other", code=2).stderr
+
+
+def test_the_seed_fixes_the_weights(train):
+    first, again, other = train("a"), train("b"), train("c", "--seed", 1)
+    assert first.weights_sha256 == again.weights_sha256 != other.weights_sha256
+
+
+def test_a_resumed_run_equals_an_unbroken_one(train, monkeypatch):
+    unbroken, save = train("unbroken"), Checkpoint.save
+
+    def save_then_stop(self, *state):
+        save(self, *state)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Checkpoint, "save", save_then_stop)
+        train("broken", code=130)
+    assert "--resume" in train("broken", code=2)
+    assert "seed 0, not 1" in train("broken", "--resume", "--seed", 1, code=2)
+    assert train("broken", "--resume") == unbroken
+
+
+def test_the_time_budget_ends_a_run(train, monkeypatch):
+    clock = iter(range(0, 10**6, 10))
+    monkeypatch.setattr("ustk.training.loop.monotonic", lambda: next(clock))
+    first = train("timed", "--steps", 10_000, "--minutes", 1).steps
+    assert 2 <= first <= 6
+    assert train("timed", "--steps", 10_000, "--minutes", 1, "--resume").steps > first
+
+
+def test_an_existing_model_is_never_trained_over(train, tmp_path):
+    before = train("model")
+    (tmp_path / "model.checkpoint").unlink()
+    assert "would be lost" in train("model", code=2)
+    assert "cannot be resumed" in train("model", "--resume", code=2)
+    assert read_config(tmp_path / "model") == before
+
+
+@pytest.mark.parametrize("hashed", [True, False])
+@pytest.mark.parametrize("damage", ["nan", "truncated"])
+def test_damaged_weights_exit_1_and_leave_no_bundle(train, tmp_path, damage, hashed):
+    config, weights = train("model"), tmp_path / "model/model.safetensors"
+    if damage == "nan":
+        shutil.copy(weights, tmp_path / "copy")
+        save_file({k: v * torch.nan for k, v in load_file(tmp_path / "copy").items()}, weights)
+    else:
+        weights.write_bytes(weights.read_bytes()[:-9])
+    if not hashed:
+        unhashed = config.model_copy(update={"weights_sha256": None})
+        (tmp_path / "model/config.json").write_text(unhashed.model_dump_json())
+    result = run_ustk("export", weights.parent, "--target", "onnx", "-o", tmp_path / "out", code=1)
+    assert "model.safetensors" in result.stderr
+    assert not (tmp_path / "out").exists()

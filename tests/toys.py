@@ -1,0 +1,111 @@
+"""Tiny networks and data that take the real export path in a second or two."""
+
+import csv
+
+import numpy as np
+import torch
+from PIL import Image
+from torch import nn
+
+from ustk.export.pipeline import Pipeline, Stage
+from ustk.families.segmenter import family
+from ustk.families.segmenter.decode import Decode, geometric_score
+from ustk.runtimes.manifest import Input
+
+SIDE = 32
+
+
+def blob(seed):
+    """A dark disc in noise, and its mask."""
+    rng = np.random.default_rng(seed)
+    rows, columns = np.mgrid[:SIDE, :SIDE]
+    mask = np.hypot(rows - rng.uniform(12, 20), columns - rng.uniform(12, 20)) < rng.uniform(6, 10)
+    frame = 150 - rng.uniform(70, 120) * mask + rng.normal(0, rng.uniform(3, 25), mask.shape)
+    return frame.clip(0, 255).astype(np.uint8), mask
+
+
+def write_blobs(folder, count):
+    folder.mkdir(exist_ok=True)
+    with (folder / "labels.csv").open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["image", "mask", "subject"])
+        for index in range(count):
+            frame, mask = blob(index)
+            Image.fromarray(frame).save(folder / f"patient{index}.png")
+            Image.fromarray(mask).save(folder / f"outline{index}.png")
+            table.writerow([f"patient{index}.png", f"outline{index}.png", f"person{index}"])
+    return folder
+
+
+class Scale(nn.Module):
+    def __init__(self, factor, offset=0.0):
+        super().__init__()
+        self.factor, self.offset = factor, offset
+
+    def forward(self, x):
+        return x * self.factor + self.offset
+
+
+def blob_network():
+    torch.manual_seed(0)
+    network = nn.Sequential(
+        Scale(1 / 64, -1.5),
+        *(nn.Conv2d(1, 8, 3, padding=1), nn.ReLU()),
+        *(nn.Conv2d(8, 8, 3, padding=1), nn.ReLU()),
+        nn.Conv2d(8, 4, 1),
+    )
+    frames, masks = zip(*map(blob, range(1000, 1024)), strict=True)
+    frames, masks = (torch.tensor(np.array(x))[:, None].float() for x in (frames, masks))
+    optimizer = torch.optim.Adam(network.parameters(), 1e-2)
+    for _ in range(80):
+        optimizer.zero_grad()
+        family.loss("edge", network(frames), torch.cat([masks, 0 * masks], 1)).backward()
+        optimizer.step()
+    return network
+
+
+def segmenter(network, threshold=0.5):
+    decode = Decode(nn.Identity(), geometric_score, threshold)
+    return Pipeline(
+        model="toy",
+        task="mask",
+        input=Input(shape=(1, 1, SIDE, SIDE)),
+        stages=(
+            Stage("network", network, ("frame",), ("head",)),
+            Stage("decode", decode, ("head", "frame"), family.OUTPUTS, always_fp32=True),
+        ),
+        outputs=family.OUTPUTS,
+        probes=("head",),
+        threshold=threshold,
+        phantom="lesion",
+    )
+
+
+def overflowing(network):
+    """The same answers in fp32, by way of values that fp16 cannot hold."""
+    up, down = nn.Conv2d(4, 4, 1, bias=False), nn.Conv2d(4, 4, 1, bias=False)
+    up.weight.data = torch.eye(4)[..., None, None] * 2.0**15
+    down.weight.data = torch.eye(4)[..., None, None] * 2.0**-15
+    return nn.Sequential(network, up, down)
+
+
+class Start(nn.Module):
+    def forward(self, frame):
+        return frame / 255, (frame.mean((1, 2, 3)) > 128).float()
+
+
+def control_flow():
+    """Doubles a dark frame three times over, and skips that for a bright one."""
+    return Pipeline(
+        model="flow",
+        task="mask",
+        input=Input(shape=(1, 1, 4, 6)),
+        stages=(
+            Stage("start", Start(), ("frame",), ("value", "bright"), always_fp32=True),
+            Stage("double", Scale(2.0), ("value",), ("value",), repeat=3, skip_if="bright"),
+        ),
+        outputs=("value",),
+        probes=(),
+        threshold=1,
+        phantom="lesion",
+    )
