@@ -7,6 +7,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.transformers.float16 import convert_float_to_float16
 from onnxruntime.transformers.onnx_model import OnnxModel
+from onnxscript.optimizer import optimize
 
 
 def to_fp16(model: onnx.ModelProto) -> onnx.ModelProto:
@@ -15,7 +16,9 @@ def to_fp16(model: onnx.ModelProto) -> onnx.ModelProto:
         warnings.simplefilter("ignore")  # of weights below fp16's smallest value
         half = convert_float_to_float16(copy.deepcopy(model), keep_io_types=True)
     OnnxModel.graph_topological_sort(half.graph)
-    return half
+    del half.graph.value_info[:]  # the converter leaves some of these with their old types
+    # Folds away casts of constants, such as a Resize's scales, which TensorRT wants as they are.
+    return optimize(half)
 
 
 def rounded_after_every_op(half: onnx.ModelProto) -> onnx.ModelProto:

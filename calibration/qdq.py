@@ -1,6 +1,8 @@
-"""Q/DQ graphs: per-channel int8 weights and uint8 activations, placed by ONNX Runtime."""
+"""int8 graphs: which ops to quantize, and the Q/DQ pairs that ONNX Runtime's quantizer places."""
 
 import math
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
@@ -10,25 +12,53 @@ from onnxruntime.quantization.calibrate import TensorsData
 from ustk.calibration.ranges import Ranges
 
 HEAVY_OPS = ("Conv", "ConvTranspose", "Gemm", "MatMul")
-# These carry int8 from one heavy op to the next, with no trip through float.
-CONNECTING_OPS = ("Add", "Concat", "MaxPool", "Relu", "Resize")
 
 
-def work_by_node(model: onnx.ModelProto) -> dict[str, int]:
-    """Multiply-accumulates of each heavy op, in graph order."""
+@dataclass(frozen=True)
+class Profile:
+    """Where a runtime wants Q/DQ pairs, and of which type. Weights are always per-channel int8."""
+
+    activations: QuantType
+    ops: tuple[str, ...]
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+# CPU kernels want uint8, carried from one heavy op to the next with no trip through float.
+UNSIGNED = Profile(QuantType.QUInt8, (*HEAVY_OPS, "Add", "Concat", "MaxPool", "Relu", "Resize"))
+# TensorRT wants pairs on the inputs of heavy ops alone, and moves and fuses them by itself.
+SYMMETRIC = Profile(
+    QuantType.QInt8,
+    HEAVY_OPS,
+    {
+        "ActivationSymmetric": True,
+        "QuantizeBias": False,
+        "AddQDQPairToWeight": True,
+        "OpTypesToExcludeOutputQuantization": list(HEAVY_OPS),
+    },
+)
+
+
+class HeavyOp(NamedTuple):
+    node: onnx.NodeProto
+    shape: tuple[int, ...]  # of its result
+    work: int  # multiply-accumulates
+
+
+def heavy_ops(model: onnx.ModelProto) -> list[HeavyOp]:
+    """The convolutions and matrix products, in graph order."""
     graph = onnx.shape_inference.infer_shapes(model).graph
-    shapes = {tensor.name: list(tensor.dims) for tensor in graph.initializer} | {
-        tensor.name: [dim.dim_value for dim in tensor.type.tensor_type.shape.dim]
+    shapes = {tensor.name: tuple(tensor.dims) for tensor in graph.initializer} | {
+        tensor.name: tuple(dim.dim_value for dim in tensor.type.tensor_type.shape.dim)
         for tensor in (*graph.input, *graph.value_info, *graph.output)
     }
 
-    def work(node: onnx.NodeProto) -> int:
+    def measured(node: onnx.NodeProto) -> HeavyOp:
         data, weight, result = (shapes[name] for name in (*node.input[:2], node.output[0]))
-        if node.op_type in ("Gemm", "MatMul"):
-            return math.prod(result) * data[-1]
-        return math.prod(result if node.op_type == "Conv" else data) * math.prod(weight[1:])
+        depth = data[-1] if node.op_type in ("Gemm", "MatMul") else math.prod(weight[1:])
+        positions = math.prod(data if node.op_type == "ConvTranspose" else result)
+        return HeavyOp(node, result, positions * depth)
 
-    return {node.name: work(node) for node in graph.node if node.op_type in HEAVY_OPS}
+    return [measured(node) for node in graph.node if node.op_type in HEAVY_OPS]
 
 
 def sensitive_nodes(model: onnx.ModelProto) -> set[str]:
@@ -51,20 +81,21 @@ def sensitive_nodes(model: onnx.ModelProto) -> set[str]:
 
 
 def int8_share(model: onnx.ModelProto, in_float: set[str]) -> float:
-    work = work_by_node(model)
-    return sum(macs for name, macs in work.items() if name not in in_float) / max(
-        sum(work.values()), 1
-    )
+    ops = heavy_ops(model)
+    quantized = sum(op.work for op in ops if op.node.name not in in_float)
+    return quantized / max(sum(op.work for op in ops), 1)
 
 
-def quantize(model: onnx.ModelProto, ranges: Ranges, in_float: set[str]) -> onnx.ModelProto:
+def quantize(
+    model: onnx.ModelProto, ranges: Ranges, in_float: set[str], profile: Profile
+) -> onnx.ModelProto:
     """A Q/DQ copy of `model`, in which the nodes named in `in_float` stay as they are."""
     quantizer = QDQQuantizer(
         onnx.shape_inference.infer_shapes(model),
         per_channel=True,
         reduce_range=False,
         weight_qType=QuantType.QInt8,
-        activation_qType=QuantType.QUInt8,
+        activation_qType=profile.activations,
         tensors_range=TensorsData(
             CalibrationMethod.MinMax,
             {
@@ -74,8 +105,8 @@ def quantize(model: onnx.ModelProto, ranges: Ranges, in_float: set[str]) -> onnx
         ),
         nodes_to_quantize=[],
         nodes_to_exclude=sorted(in_float),
-        op_types_to_quantize=[*HEAVY_OPS, *CONNECTING_OPS],
-        extra_options={},
+        op_types_to_quantize=list(profile.ops),
+        extra_options=dict(profile.options),
     )
     quantizer.quantize_model()
     quantizer.model.topological_sort()

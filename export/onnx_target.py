@@ -10,7 +10,7 @@ from ustk.runtimes.manifest import Precision
 PACKAGES = ("onnxruntime",)
 
 
-def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> Path:
+def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tuple[Path, str]:
     path = folder / f"{traced.stage.name}.onnx"
     onnx.save(traced.onnx(precision), path)
-    return path
+    return path, ""

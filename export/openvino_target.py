@@ -9,7 +9,7 @@ from ustk.runtimes.openvino_runtime import core, ov
 PACKAGES = ("openvino",)
 
 
-def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> Path:
+def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tuple[Path, str]:
     path = folder / f"{traced.stage.name}.xml"
     # In OpenVINO, fp16 is an fp32 graph with compressed weights; the device sets the arithmetic.
     half = precision == "fp16"
@@ -17,4 +17,4 @@ def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> Path
     for port in (*model.inputs, *model.outputs):
         port.get_tensor().set_names({n for n in port.names if n.startswith(("in_", "out_"))})
     ov.save_model(model, path, compress_to_fp16=half)
-    return path
+    return path, ""

@@ -12,7 +12,7 @@ import onnx
 import torch
 
 from ustk.calibration.half import rounded_after_every_op, to_fp16
-from ustk.calibration.qdq import int8_share, quantize, sensitive_nodes
+from ustk.calibration.qdq import UNSIGNED, Profile, int8_share, quantize, sensitive_nodes
 from ustk.calibration.ranges import RangeObserver, Ranges
 from ustk.calibration.recording import record
 from ustk.export.pipeline import Pipeline, Stage
@@ -65,9 +65,9 @@ class TracedStage:
     def int8_share(self) -> float:
         return int8_share(self.fp32, self.in_float)
 
-    def onnx(self, precision: Precision) -> onnx.ModelProto:
+    def onnx(self, precision: Precision, profile: Profile = UNSIGNED) -> onnx.ModelProto:
         if precision == "int8":
-            return quantize(self.fp32, self.ranges, self.in_float)
+            return quantize(self.fp32, self.ranges, self.in_float, profile)
         return to_fp16(self.fp32) if precision == "fp16" else self.fp32
 
 

@@ -7,11 +7,20 @@ from typing import Protocol
 
 from ustk.export.tracing import TracedPipeline, TracedStage
 from ustk.runtimes.errors import choose
-from ustk.runtimes.manifest import Manifest, Parity, Precision, StageSpec, hash_files
+from ustk.runtimes.manifest import (
+    Manifest,
+    Parity,
+    Precision,
+    StageSpec,
+    hash_files,
+)
+from ustk.runtimes.runner import Graph
 
 TARGETS = {
     "onnx": "ustk.export.onnx_target",
     "openvino": "ustk.export.openvino_target",
+    "tensorrt": "ustk.export.tensorrt_target",
+    "coreml": "ustk.export.coreml_target",
 }
 
 
@@ -20,8 +29,13 @@ class Target(Protocol):
 
     PACKAGES: tuple[str, ...]  # whose versions the manifest records
 
-    def write_stage(self, traced: TracedStage, precision: Precision, folder: Path) -> Path:
-        """Write one stage, and return the file that its runtime opens."""
+    def write_stage(
+        self, traced: TracedStage, precision: Precision, folder: Path
+    ) -> tuple[Path, str]:
+        """Write one stage. Returns the file that its runtime opens, and what was checked of it."""
+
+    def stand_in(self, path: Path) -> Graph:
+        """Only for a target that needs special hardware: the saved file, simulated on this CPU."""
 
 
 def target_for(name: str) -> Target:
@@ -37,11 +51,13 @@ def write_stages(
     specs = []
     for stage in traced.stages:
         stored = stage.precision(precision)
+        path, checked = writer.write_stage(stage, stored, folder)
         specs.append(
             StageSpec(
-                file=writer.write_stage(stage, stored, folder).name,
+                file=path.name,
                 precision=stored,
                 int8_share=round(stage.int8_share, 4) if stored == "int8" else 0,
+                checked=checked,
                 **stage.stage.wiring.model_dump(),
             )
         )

@@ -32,15 +32,21 @@ class Bundle:
         self.steps: list[Step] = list(zip(manifest.stages, self.sessions, strict=True))
         self._lock = Lock()  # sessions reuse their buffers
 
-    def pool(self, frame: Frame, *, skips: bool = True) -> Tensors:
-        """Every tensor that the stages write for one frame, probes included."""
+    def pool(self, frame: Frame, *, skips: bool = True, keep: list[str] | None = None) -> Tensors:
+        """The tensors that the stages write for one frame, probes included."""
         inputs = {self.manifest.input.name: to_input(frame, self.manifest.input.shape)}
         with self._lock:
-            return run_stages(self.steps, inputs, skips=skips)
+            return run_stages(self.steps, inputs, skips=skips, keep=keep)
 
     def __call__(self, frame: Frame) -> Tensors:
-        pool = self.pool(frame)
-        return {name: pool[name] for name in self.manifest.outputs}
+        return self.pool(frame, keep=self.manifest.outputs)
+
+
+def passed_manifest(folder: Path) -> Manifest:
+    manifest = read_manifest(folder)
+    if not manifest.parity.passed:
+        raise CheckFailed(f"{folder} did not pass its parity gate, so it cannot be loaded")
+    return manifest
 
 
 def load(
@@ -48,7 +54,4 @@ def load(
 ) -> Bundle:
     """Check a bundle's hashes and open it. Call the result with an 8-bit grey frame."""
     folder = Path(bundle)
-    manifest = read_manifest(folder)
-    if not manifest.parity.passed:
-        raise CheckFailed(f"{folder} did not pass its parity gate, so it cannot be loaded")
-    return Bundle(folder, manifest, device=device, threads=threads)
+    return Bundle(folder, passed_manifest(folder), device=device, threads=threads)

@@ -12,6 +12,8 @@ from ustk.runtimes.runner import Tensors
 RUNTIMES = {
     "onnx": "ustk.runtimes.onnx_runtime",
     "openvino": "ustk.runtimes.openvino_runtime",
+    "tensorrt": "ustk.runtimes.tensorrt_runtime",
+    "coreml": "ustk.runtimes.coreml_runtime",
 }
 
 
@@ -34,7 +36,7 @@ class Session(Protocol):
     """One stage's file, loaded on one device. Not safe to share between threads."""
 
     def __call__(self, inputs: Tensors) -> Tensors:
-        """Port names to float32 arrays. The results are the caller's to keep."""
+        """Port names to float32 arrays, or to handles that `np.asarray` fetches from a device."""
 
     def describe(self) -> Execution: ...
 
@@ -42,7 +44,8 @@ class Session(Protocol):
 class Runtime(Protocol):
     """A runtime is a module with these functions."""
 
-    def devices(self) -> list[str]: ...
+    def devices(self) -> list[str]:
+        """The names that `device` takes here. Raises Unavailable, saying what is needed."""
 
     def open_session(
         self, path: Path, precision: Precision, *, device: str | None, threads: int | None

@@ -35,6 +35,9 @@ class Unavailable(UstkError):
 
 EXTRAS = {
     "openvino": ("openvino",),
+    "coreml": ("coremltools",),
+    "tensorrt": ("tensorrt", "cuda"),
+    "tensorrt-check": ("tensorrt_rtx",),
     "data": ("scipy",),
     "models": ("torch", "timm", "safetensors", "scipy"),
     "train": ("torch", "timm", "safetensors", "scipy", "accelerate"),

@@ -63,6 +63,7 @@ class StageSpec(Wiring):
     file: BundlePath
     precision: Precision
     int8_share: float = 0  # of this stage's multiply-accumulates
+    checked: str = ""  # what was checked of the file, besides parity
 
 
 class Check(Record):

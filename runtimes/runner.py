@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ustk.runtimes.manifest import Wiring
@@ -12,16 +13,19 @@ Graph = Callable[[Tensors], Tensors]
 Step = tuple[Wiring, Graph]
 
 
-def run_stages(steps: Iterable[Step], inputs: Tensors, *, skips: bool = True) -> Tensors:
-    """Run each stage on a fresh pool of named tensors, and return the pool."""
+def run_stages(
+    steps: Iterable[Step], inputs: Tensors, *, skips: bool = True, keep: Iterable[str] | None = None
+) -> Tensors:
+    """Run each stage on a fresh pool of named tensors. Returns those in `keep`, or all of them."""
     pool = dict(inputs)
     for wiring, graph in steps:
-        if skips and wiring.skip_if is not None and pool[wiring.skip_if].any():
+        if skips and wiring.skip_if is not None and np.asarray(pool[wiring.skip_if]).any():
             continue
         for _ in range(wiring.repeat):
             results = graph({port: pool[name] for port, name in wiring.inputs.items()})
             pool.update((name, results[port]) for port, name in wiring.outputs.items())
-    return pool
+    # A tensor on a GPU is fetched only here, and only if it is wanted.
+    return {name: np.asarray(pool[name]) for name in keep or pool}
 
 
 def skip_modes(steps: Iterable[Step]) -> tuple[bool, ...]:

@@ -66,7 +66,7 @@ def _stage_ms(bundle: Bundle, frames: Sequence[Frame], count: int) -> list[float
 
 
 def _measure(folder: Path, device: str | None, threads: int | None, count: int) -> dict[str, Any]:
-    runtime_for(read_manifest(folder).target)  # importing the library is not loading the bundle
+    runtime_for(read_manifest(folder).target).devices()  # starting the library is not load time
     start = perf_counter()
     bundle = load(folder, device=device, threads=threads)
     load_ms = 1000 * (perf_counter() - start)

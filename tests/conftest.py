@@ -1,16 +1,23 @@
 import json
 import os
 import shutil
+import sys
+from functools import cache
 from pathlib import Path
 
+import mocks
 import pytest
 import toys
 from hypothesis import settings
 from typer.testing import CliRunner
 
+from ustk import Unavailable
 from ustk.cli import app
 from ustk.data.dataset import open_dataset
+from ustk.export.tracing import TracedPipeline
+from ustk.export.writer import write_stages
 from ustk.exporting.job import Export, Settings
+from ustk.runtimes.contract import runtime_for
 from ustk.runtimes.manifest import hash_files, read_manifest, write_manifest
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -34,6 +41,44 @@ def reseal(folder, **changes):
     write_manifest(read_manifest(folder).model_copy(update=changes), folder)
 
 
+def required(name):
+    """USTK_REQUIRE lists what may not be skipped: tensorrt, coreml or tensorrt-check."""
+    return name in os.environ.get("USTK_REQUIRE", "").split()
+
+
+def present(target):
+    """Skip unless this machine can execute the target."""
+    try:
+        runtime_for(target).devices()
+    except Unavailable:
+        if required(target):
+            raise
+        pytest.skip(f"this machine cannot execute {target}")
+    return target
+
+
+@pytest.fixture(autouse=True)
+def _own_engine_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("USTK_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture
+def no_hardware(monkeypatch):
+    """As on a Linux laptop, whatever this machine is."""
+    monkeypatch.setitem(sys.modules, "tensorrt", None)
+    monkeypatch.setattr("platform.mac_ver", lambda: ("", "", ""))
+
+
+@pytest.fixture
+def mock_tensorrt(monkeypatch):
+    return mocks.install_tensorrt(monkeypatch)
+
+
+@pytest.fixture
+def mock_coreml(monkeypatch):
+    return mocks.install_coreml(monkeypatch)
+
+
 @pytest.fixture(scope="session")
 def real_data():
     if "USTK_DATA" not in os.environ:
@@ -52,9 +97,22 @@ def toy_network():
 
 
 @pytest.fixture(scope="session")
-def traced_toy(toy_network, blobs, tmp_path_factory):
-    settings = Settings(tmp_path_factory.mktemp("toy"), threads=1)
-    return Export(toys.segmenter(toy_network), open_dataset(blobs), settings).traced
+def traced_toy(toy_network):
+    traced = TracedPipeline(toys.segmenter(toy_network))
+    traced.calibrate(toys.blob(seed)[0] for seed in range(30))
+    return traced
+
+
+@pytest.fixture(scope="session")
+def written(traced_toy, tmp_path_factory):
+    """The toy's files and manifest for a target, before any gate. Not to be changed."""
+
+    @cache
+    def write(target, precision):
+        folder = tmp_path_factory.mktemp(target) / precision
+        return folder, write_stages(traced_toy, target, precision, folder)
+
+    return write
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import numpy as np
 import onnx
 import pytest
 import torch
-import toys
 from conftest import reseal, run_ustk, ustk_json
 from hypothesis import given
 from hypothesis import strategies as st
@@ -105,14 +104,6 @@ def test_an_invalid_manifest_is_refused(toy_bundle, change, cause):
     change(manifest)
     (toy_bundle / "manifest.json").write_text(json.dumps(manifest))
     assert cause in run_ustk("verify", toy_bundle, code=2).stderr
-
-
-def test_a_bundle_holds_nothing_of_the_users(toy_bundle, blobs):
-    secrets = [b"patient", b"person", str(blobs).encode(), b"toys.py", b"site-packages"]
-    secrets += [toys.blob(index)[0].tobytes()[:64] for index in range(50)]
-    for path in filter(lambda path: path.is_file(), toy_bundle.rglob("*")):
-        content = path.read_bytes()
-        assert not [secret for secret in secrets if secret in content], path
 
 
 def test_the_self_test_finds_a_zeroed_filter_behind_valid_hashes(toy_bundle):

@@ -93,6 +93,7 @@ def test_junit_keeps_file_names_as_text(tmp_path):
         passed=False,
         evidence="executed",
         checks=checks,
+        checked={},
         worst=[WorstFrame(input=name, variant="", agreement={}, flipped=False, finite=False)],
     )
     write_junit([report], tmp_path / "junit.xml")

@@ -33,7 +33,7 @@ def contents(folder):
 
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("precision", ["fp32", "fp16", "int8"])
-def test_every_target_and_precision_passes(export_toy, tmp_path, target, precision):
+def test_every_target_and_precision_passes(export_toy, blobs, tmp_path, target, precision):
     report = export_toy(target, precision)
     name = f"toy-{target}-{precision}"
     assert (report.passed, report.frames, report.originals) == (True, 200, 15)
@@ -41,6 +41,13 @@ def test_every_target_and_precision_passes(export_toy, tmp_path, target, precisi
     manifest = read_manifest(Path(report.bundle))
     assert [stage.precision for stage in manifest.stages] == [precision, "fp32"]
     assert manifest.parity.passed
+
+    # A bundle leaves the hospital: no frame, name or path may be in it.
+    secrets = [b"patient", b"person", str(blobs).encode(), b"toys.py", b"site-packages"]
+    secrets += [toys.blob(index)[0].tobytes()[:64] for index in range(50)]
+    for file in ["manifest.json", *manifest.files]:
+        content = Path(report.bundle, file).read_bytes()
+        assert not [secret for secret in secrets if secret in content], file
 
 
 def test_only_the_network_is_quantized(toy_bundle):
@@ -63,7 +70,7 @@ def test_a_missed_limit_leaves_a_report_and_no_bundle(export_toy, tmp_path):
 @pytest.mark.parametrize("target", ["onnx", "openvino"])
 @pytest.mark.parametrize(("damage", "check"), [(0, "mask_dice"), (np.nan, "non_finite")])
 def test_weights_damaged_in_conversion_fail(export_toy, monkeypatch, target, damage, check):
-    def damaged(self, precision):
+    def damaged(self, *_):
         model = onnx.ModelProto.FromString(self.fp32.SerializeToString())
         for tensor in model.graph.initializer:
             if list(tensor.dims) == [4, 8, 1, 1]:
@@ -164,12 +171,14 @@ def test_export_replaces_its_own_bundle_and_nothing_else(export_toy):
         ((5, 4.9, 4.8), (True, True, True), "fp32"),
         ((5, 3, 2), (True, True, False), "fp16"),
         ((5, 3, 2), (False, False, False), "fp32"),
+        ((None, None), (True, True), "fp16"),
+        ((None, None), (True, False), "fp32"),
     ],
 )
 def test_auto_takes_the_fastest_that_passes(times, passes, chosen):
     trials = [
         Trial(precision=precision, ms=ms, passed=passed, frames=200, originals=10, missed=[])
-        for precision, ms, passed in zip(("fp32", "fp16", "int8"), times, passes, strict=True)
+        for precision, ms, passed in zip(("fp32", "fp16", "int8"), times, passes, strict=False)
     ]
     assert fastest(trials) == chosen
 

@@ -9,6 +9,8 @@ from zipfile import ZipFile
 
 import pytest
 
+from ustk.export.writer import TARGETS
+
 ROOT = Path(__file__).parents[1]
 PACKAGES = {
     "toolkit": "ustk",
@@ -61,6 +63,7 @@ def test_the_job_opens_no_connection_and_leaves_home_alone(site, tmp_path):
     ]
     # No CI variable: the vendors switch their telemetry off when they see one.
     environment = {"PATH": os.environ["PATH"], "HOME": str(home), "PYTHONPATH": str(site)}
+    environment["USTK_CACHE"] = os.environ["USTK_CACHE"]
 
     def connections(*words):
         python(*words, under=strace, env=environment, cwd=tmp_path)
@@ -70,10 +73,11 @@ def test_the_job_opens_no_connection_and_leaves_home_alone(site, tmp_path):
     loopback = "import socket; s = socket.create_server(('127.0.0.1', 0))"
     assert connections("-c", f"{loopback}; socket.create_connection(s.getsockname())")
 
+    every_target = " ".join(f"--target {target}" for target in TARGETS)
     bundles = [f"bundles/lesion-{target}-int8" for target in ("onnx", "openvino")]
     for command in [
         "data synth lesion -o data --count 40",
-        "export lesion --target onnx --target openvino --precision int8 --data data",
+        f"export lesion {every_target} --precision int8 --data data",
         *(f"run {bundle} data/images/lesion-0-0000.png -o results" for bundle in bundles),
         f"bench {' '.join(bundles)} --frames 5",
         "doctor",
@@ -84,4 +88,4 @@ def test_the_job_opens_no_connection_and_leaves_home_alone(site, tmp_path):
 
 def test_help_loads_no_framework_or_runtime():
     modules = python("-c", "import sys, ustk.cli; print(*sys.modules)").split()
-    assert not {"torch", "scipy", "onnx", "onnxruntime", "openvino"} & set(modules)
+    assert not {"torch", "scipy", "onnx", "onnxruntime", "openvino", "coremltools"} & set(modules)

@@ -8,6 +8,8 @@ from conftest import run_ustk, ustk_json
 from PIL import Image, ImageDraw
 
 import ustk
+from ustk.export.writer import TARGETS
+from ustk.runtimes.manifest import read_manifest
 
 
 def test_the_demo_bundle_runs_in_int8(demo_bundle):
@@ -54,11 +56,26 @@ def test_uncertainty_tracks_error_on_other_scanners(demo_bundle, real_data, name
     assert metrics["uncertainty_dice_correlation"] <= -0.3
 
 
-def test_int8_passes_on_real_data(real_data, tmp_path):
-    targets = ["--target", "onnx", "--target", "openvino"]
+def test_int8_passes_on_real_data_for_every_target(real_data, tmp_path):
+    targets = [f"--target={target}" for target in TARGETS]
     options = ["--precision", "int8", "--data", real_data / "breast", "-o", tmp_path]
     reports = ustk_json("export", "lesion", *targets, *options)
-    assert [(report["passed"], report["originals"]) for report in reports] == [(True, 50)] * 2
+    assert [(report["passed"], report["originals"]) for report in reports] == [(True, 50)] * len(
+        TARGETS
+    )
+
+
+def test_with_no_hardware_and_no_options_the_gate_simulates_fp16(
+    no_hardware, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    screen = run_ustk("export", "--target", "tensorrt", "--target", "coreml").stdout
+    assert screen.count("evidence: simulated") == 2
+    assert " ms" not in screen
+    for target in ("tensorrt", "coreml"):
+        assert (
+            read_manifest(tmp_path / f"bundles/lesion-{target}-fp16").parity.evidence == "simulated"
+        )
 
 
 def test_a_missed_limit_exits_1(demo_bundle, real_data):

@@ -1,34 +1,33 @@
-"""One contract, run on every runtime that this machine can execute."""
+"""One contract for every runtime: on real hardware where it is present, and on mocks of it."""
 
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import toys
+from conftest import present
 
 from ustk import BadInput, Bundle, Unavailable
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
 from ustk.runtimes.contract import RUNTIMES, runtime_for
+from ustk.runtimes.runner import run_stages
 from ustk.runtimes.selftest import relative_error
 
 FRAME = toys.blob(0)[0]
 
 
-@pytest.fixture(params=RUNTIMES)
+@pytest.fixture(params=[*RUNTIMES, "mock_tensorrt", "mock_coreml"])
 def target(request):
-    try:
-        runtime_for(request.param).devices()
-    except Unavailable as reason:
-        pytest.skip(str(reason))
-    return request.param
+    if request.param.startswith("mock_"):
+        request.getfixturevalue(request.param)
+    return present(request.param.removeprefix("mock_"))
 
 
 @pytest.fixture
-def build(target, traced_toy, tmp_path):
-    def build(precision="fp32", traced=traced_toy, **options):
-        folder = tmp_path / precision
-        return Bundle(folder, write_stages(traced, target, precision, folder), **options)
+def build(target, written):
+    def build(precision="fp32", **options):
+        return Bundle(*written(target, precision), **options)
 
     return build
 
@@ -56,8 +55,9 @@ def test_threads_can_share_a_bundle(build):
     assert together == [bundle(frame)["uncertainty"].item() for frame in frames]
 
 
-def test_repeat_and_skip(build):
-    bundle = build(traced=TracedPipeline(toys.control_flow()))
+def test_repeat_and_skip(target, tmp_path):
+    traced, folder = TracedPipeline(toys.control_flow()), tmp_path / "flow"
+    bundle = Bundle(folder, write_stages(traced, target, "fp32", folder))
     dark, bright = np.full((4, 6), 51, np.uint8), np.full((4, 6), 255, np.uint8)
     assert bundle(dark)["value"] == pytest.approx(1.6)
     assert bundle(bright)["value"] == pytest.approx(1)
@@ -77,16 +77,16 @@ def test_a_non_finite_head_is_rejected(build, poison, channel):
     pool = bundle.pool(FRAME)
     assert pool["accepted"] == 1
     pool["head"][0, channel, 3, 3] = poison
-    outputs = bundle.sessions[1]({"in_head": pool["head"], "in_frame": pool["frame"]})
-    assert (outputs["out_accepted"], outputs["out_uncertainty"]) == (0, 1)
+    outputs = run_stages(bundle.steps[1:], pool)
+    assert (outputs["accepted"], outputs["uncertainty"]) == (0, 1)
 
 
 def test_an_empty_mask_is_rejected_however_sure_the_model_is(build):
     bundle = build()
     head = np.full((1, 4, toys.SIDE, toys.SIDE), 30, np.float32)
     head[:, [0, 3]] = -30
-    outputs = bundle.sessions[1]({"in_head": head, "in_frame": bundle.pool(FRAME)["frame"]})
-    assert (outputs["out_accepted"], outputs["out_uncertainty"]) == (0, 1)
+    outputs = run_stages(bundle.steps[1:], bundle.pool(FRAME) | {"head": head})
+    assert (outputs["accepted"], outputs["uncertainty"]) == (0, 1)
 
 
 def test_a_missing_device_is_an_error(build):

@@ -21,7 +21,7 @@ from ustk.data.dataset import open_dataset
 from ustk.models.config import builtin_models, find_model, is_builtin
 from ustk.parity.limits import Limits
 from ustk.parity.report import Report, check_junit_path, write_junit
-from ustk.runtimes.bundle import load
+from ustk.runtimes.bundle import passed_manifest
 from ustk.runtimes.contract import RUNTIMES, runtime_for
 from ustk.runtimes.errors import BadInput, require
 
@@ -65,10 +65,15 @@ def export(
     if junit:
         check_junit_path(junit)
     require("export")
+    from ustk.export.opening import needs_stand_in
+    from ustk.export.writer import target_for
     from ustk.exporting.embedded import phantom_dataset
     from ustk.exporting.job import Export, Settings
     from ustk.models.store import load_model
 
+    for target in targets:  # a missing library or device should stop the job before it starts
+        target_for(target)
+        needs_stand_in(target, device)
     settings = Settings(output, precision, limits, keep_failed, device, threads)
     reports = []
     for folder in folders:
@@ -107,15 +112,17 @@ def parity(
     """Compare a bundle with its PyTorch reference, frame by frame."""
     require("export")
     samples = open_dataset(data).split(split)
-    bundle = load(folder, device=device, threads=threads)
-    limits = Limits.model_validate(bundle.manifest.limits).with_changes(limit or [])
+    manifest = passed_manifest(folder)
+    limits = Limits.model_validate(manifest.limits).with_changes(limit or [])
     if junit:
         check_junit_path(junit)
+    from ustk.export.opening import open_saved
     from ustk.export.tracing import TracedPipeline
     from ustk.parity.gate import gate
     from ustk.parity.reference import reference_for
 
-    report = gate(bundle, TracedPipeline(reference_for(bundle.manifest, model)), samples, limits)
+    saved = open_saved(folder, manifest, device=device, threads=threads)
+    report = gate(saved, TracedPipeline(reference_for(manifest, model)), samples, limits)
     report = report.model_copy(update={"bundle": str(folder), "data": "user"})
     if junit:
         write_junit([report], junit)
@@ -129,7 +136,10 @@ def parity(
 def _print_report(report: Report) -> None:
     for trial in report.auto:
         verdict = "met the limits" if trial.passed else f"missed {trial.missed[0].name}"
-        say(f"auto: {trial.precision} took {trial.ms:.2f} ms and {verdict} on val")
+        timing = "not timed" if trial.ms is None else f"{trial.ms:.2f} ms"
+        say(f"auto: {trial.precision} {verdict} on val ({timing})")
+    for file, checked in report.checked.items():
+        say(f"{file}: {checked}")
     print_checks(report.checks)
     say("Worst frames:")
     for frame in report.worst:
@@ -140,3 +150,5 @@ def _print_report(report: Report) -> None:
         f"(evidence: {report.evidence})",
         "bold green" if report.passed else "bold red",
     )
+    if report.evidence == "simulated":
+        say(f"{report.target} itself has not run these files. Run ustk verify on the device.")

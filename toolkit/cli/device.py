@@ -94,13 +94,11 @@ def bench(
         print_json(results)
         return
     for result in results:
-        say(
-            "{bundle}: {provider} on {device}, {threads} threads, {frames} frames".format(**result),
-            "bold",
-        )
+        threads_used = f", {result['threads']} threads" if result["threads"] else ""
+        say("{bundle}: {provider} on {device}".format(**result) + threads_used, "bold")
         say(
             "latency p50 {p50_ms:.2f} ms, p95 {p95_ms:.2f} ms, p99 {p99_ms:.2f} ms, "
-            "{fps:.0f} frames/s".format(**result)
+            "{fps:.0f} frames/s over {frames} frames".format(**result)
         )
         memory = f"{result['peak_memory_mb']:.0f} MB" if result["peak_memory_mb"] else "unknown"
         say(

@@ -21,7 +21,7 @@ Split = Annotated[str, typer.Option(help="train, val, test or all.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Fixes every random draw.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 Device = Annotated[
-    str | None, typer.Option(help="A device that ustk doctor lists.", show_default="cpu")
+    str | None, typer.Option(help="A device that ustk doctor lists.", show_default="by target")
 ]
 Threads = Annotated[
     int | None, typer.Option(min=1, max=1024, help="CPU threads.", show_default="every core")

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from ustk.data.dataset import Sample
+from ustk.export.opening import SavedFiles
 from ustk.export.tracing import TracedPipeline
 from ustk.parity.gate import gate
 from ustk.parity.limits import Limits
 from ustk.parity.report import Trial
-from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.timing import race
 
@@ -16,20 +16,21 @@ WORTHWHILE_SPEED_UP = 1.15
 
 
 def try_precisions(
-    bundles: Mapping[Precision, Bundle],
+    files: Mapping[Precision, SavedFiles],
     traced: TracedPipeline,
     samples: Sequence[Sample],
     limits: Limits,
 ) -> list[Trial]:
+    bundles = {precision: saved.bundle for precision, saved in files.items() if saved.bundle}
     times = race(bundles, [sample.load().frame for sample in samples[:8]])
     trials = []
-    for precision, bundle in bundles.items():
-        report = gate(bundle, traced, samples, limits.with_margin(), min_originals=1)
+    for precision, saved in files.items():
+        report = gate(saved, traced, samples, limits.with_margin(), min_originals=1)
         trials.append(
             Trial(
                 precision=precision,
                 passed=report.passed,
-                ms=times[precision],
+                ms=times.get(precision),
                 frames=report.frames,
                 originals=report.originals,
                 missed=[check for check in report.checks if not check.passed],
@@ -39,9 +40,12 @@ def try_precisions(
 
 
 def fastest(trials: Sequence[Trial]) -> Precision:
-    """Trials come most precise first. If none passed, the gate gets the most precise."""
+    """Trials come most precise first. Untimed, the lower precision is taken to be faster.
+
+    If none passed, the gate gets the most precise.
+    """
     best, *others = [trial for trial in trials if trial.passed] or trials[:1]
     for trial in others:
-        if trial.ms * WORTHWHILE_SPEED_UP < best.ms:
+        if trial.ms is None or best.ms is None or trial.ms * WORTHWHILE_SPEED_UP < best.ms:
             best = trial
     return best.precision

@@ -13,7 +13,7 @@ from ustk.export.pipeline import Pipeline
 from ustk.parity.gate import Candidate
 from ustk.phantoms.synth import GOLDEN, phantom
 from ustk.runtimes.errors import CheckFailed
-from ustk.runtimes.manifest import Expected, Golden
+from ustk.runtimes.manifest import Expected, Golden, Precision
 from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import Step, Tensors, run_stages, skip_modes
 from ustk.runtimes.selftest import relative_error, stack_pools
@@ -36,17 +36,24 @@ def golden_frames(pipeline: Pipeline) -> Frame:
     return np.stack([*clearest, np.zeros(SHAPE, np.uint8)])
 
 
-def tolerance(error: float, *, probe: bool) -> float:
-    """Another processor rounds differently, but by about as much as this one did.
+def tolerance(error: float, precision: Precision, *, probe: bool) -> float:
+    """Room for another processor, from the error that this one makes.
 
-    A probe's error is an average over thousands of values, and barely moves. An output's rests
-    on a few values or on a threshold, and needs more room.
+    Rounding to int8 costs about the same everywhere, so a probe's error, an average over
+    thousands of values, barely moves. Float errors are far smaller, but depend on how a device
+    accumulates. An output rests on a few values or on a threshold, and needs the most room.
     """
-    return 1.25 * error + 1e-4 if probe else 2 * error + 0.02
+    if not probe:
+        return 2 * error + 0.02
+    return (1.25 if precision == "int8" else 4) * error + 1e-4
 
 
 def write_golden(
-    pipeline: Pipeline, frames: Frame, candidates: Sequence[Candidate], folder: Path
+    pipeline: Pipeline,
+    frames: Frame,
+    candidates: Sequence[Candidate],
+    precision: Precision,
+    folder: Path,
 ) -> Golden:
     def pool(steps: Sequence[Step], frame: Frame, *, skips: bool) -> Tensors:
         return run_stages(steps, pipeline.inputs(frame), skips=skips)
@@ -65,7 +72,7 @@ def write_golden(
                 raise CheckFailed(f"{pipeline.model}: {name!r} is not finite on a self-test frame")
             modes[skips][name] = Expected(
                 file=_save(values, folder, f"{'shipped' if skips else 'unskipped'}-{name}"),
-                tolerance=tolerance(error, probe=name in pipeline.probes),
+                tolerance=tolerance(error, precision, probe=name in pipeline.probes),
             )
     return Golden(
         frames=_save(frames, folder, "frames"), unskipped=modes[False], shipped=modes[True]

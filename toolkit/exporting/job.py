@@ -8,6 +8,7 @@ from typing import Literal
 
 from ustk.data.dataset import Dataset
 from ustk.data.variants import with_variants
+from ustk.export.opening import SavedFiles, needs_stand_in, open_saved
 from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
@@ -18,7 +19,6 @@ from ustk.parity.gate import candidates_for, gate
 from ustk.parity.limits import Limits
 from ustk.parity.report import Report
 from ustk.progress import printable, status, track
-from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.errors import BadInput, UstkError
 from ustk.runtimes.manifest import (
     MANIFEST,
@@ -57,17 +57,20 @@ class Export:
     ) -> None:
         self.traced = TracedPipeline(pipeline)
         self.dataset, self.settings, self.data = dataset, settings, data
-        allowed: list[Precision] = ["fp32", "fp16", "int8"] if allow_int8 else ["fp32", "fp16"]
-        self.precisions = [p for p in allowed if settings.precision in (p, "auto")]
-        if not self.precisions:
+        self._allow_int8, self._calibrated = allow_int8, False
+        if settings.precision == "int8" and not allow_int8:
             raise BadInput(
                 f"int8 needs frames like those {pipeline.model} will see. Give them with --data, "
                 "or export in fp32 or fp16."
             )
-        self._gating = dataset.split("test")
-        self._choosing = dataset.split("val") if len(self.precisions) > 1 else []
-        if "int8" in self.precisions:
-            self._calibrate()
+
+    def _precisions(self, target: str) -> list[Precision]:
+        if self.settings.precision != "auto":
+            return [self.settings.precision]
+        # int8 can be the slower, so `auto` takes it only where it can be timed.
+        if self._allow_int8 and not needs_stand_in(target, self.settings.device):
+            return ["fp32", "fp16", "int8"]
+        return ["fp32", "fp16"]
 
     def _calibrate(self) -> None:
         samples = self.dataset.split("train")
@@ -76,56 +79,65 @@ class Export:
         self._announce(f"calibrating on {count} frames")
         examples = track(with_variants(samples, count), "Calibrating", count)
         self.traced.calibrate(example.frame for example in examples)
+        self._calibrated = True
 
     def to(self, target: str) -> Report:
         """Write the report and, only if the gate passes, the bundle."""
-        settings = self.settings
+        settings, precisions = self.settings, self._precisions(target)
+        gating = self.dataset.split("test")
+        choosing = self.dataset.split("val") if len(precisions) > 1 else []
+        if "int8" in precisions and not self._calibrated:
+            self._calibrate()
         with scratch_in(settings.output) as scratch:
-            bundles = {p: self._build(target, p, scratch / p) for p in self.precisions}
-            precision, trials = self.precisions[0], []
-            if self._choosing:
+            files = {p: self._build(target, p, scratch / p) for p in precisions}
+            precision, trials = precisions[0], []
+            if choosing:
                 self._announce(f"choosing a precision for {target}")
-                trials = try_precisions(bundles, self.traced, self._choosing, settings.limits)
+                trials = try_precisions(files, self.traced, choosing, settings.limits)
                 precision = fastest(trials)
 
             self._announce(f"gating {target} {precision}")
-            bundle = bundles[precision]
-            report = gate(bundle, self.traced, self._gating, settings.limits)
+            saved = files[precision]
+            report = gate(saved, self.traced, gating, settings.limits)
             report = report.model_copy(update={"data": self.data, "auto": trials})
             if report.passed:
                 folder = settings.output / report.name
-                self._publish(bundle, report, folder)
+                self._publish(saved, report, folder)
                 report = report.model_copy(update={"bundle": str(folder)})
             elif settings.keep_failed:
-                self._publish(bundle, report, settings.keep_failed / f"{report.name}-failed")
+                self._publish(saved, report, settings.keep_failed / f"{report.name}-failed")
         # A failure's report has its own name, so that an earlier bundle keeps its own.
         suffix = "parity" if report.passed else "failed"
         write_json(report.model_dump(), settings.output / f"{report.name}.{suffix}.json")
         return report
 
-    def _build(self, target: str, precision: Precision, folder: Path) -> Bundle:
+    def _build(self, target: str, precision: Precision, folder: Path) -> SavedFiles:
         manifest = write_stages(self.traced, target, precision, folder)
-        return Bundle(folder, manifest, device=self.settings.device, threads=self.settings.threads)
+        return open_saved(
+            folder, manifest, device=self.settings.device, threads=self.settings.threads
+        )
 
     @cached_property
     def _golden_frames(self) -> Frame:
         return golden_frames(self.traced.pipeline)
 
-    def _publish(self, bundle: Bundle, report: Report, folder: Path) -> None:
+    def _publish(self, saved: SavedFiles, report: Report, folder: Path) -> None:
         with new_folder(folder, replacing=_files_of_bundle(folder)) as draft:
-            shutil.copytree(bundle.folder, draft, dirs_exist_ok=True)
-            check_files(bundle.manifest, draft)  # what ships is what was gated
+            shutil.copytree(saved.folder, draft, dirs_exist_ok=True)
+            check_files(saved.manifest, draft)  # what ships is what was gated
             golden = None
             if report.passed:
-                candidates = candidates_for(bundle, self.traced)
-                golden = write_golden(self.traced.pipeline, self._golden_frames, candidates, draft)
+                candidates = candidates_for(saved, self.traced)
+                golden = write_golden(
+                    self.traced.pipeline, self._golden_frames, candidates, report.precision, draft
+                )
             finished = {
                 "parity": report.for_manifest(),
                 "golden": golden,
                 "limits": self.settings.limits.model_dump(),
                 "files": hash_files(draft),
             }
-            write_manifest(bundle.manifest.model_copy(update=finished), draft)
+            write_manifest(saved.manifest.model_copy(update=finished), draft)
 
     def _announce(self, step: str) -> None:
         status.print(printable(f"{self.traced.pipeline.model}: {step}"))

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from ustk.data.dataset import Sample
 from ustk.data.variants import ENOUGH_FRAMES, with_variants
+from ustk.export.opening import SavedFiles
 from ustk.export.tracing import TracedPipeline
 from ustk.parity.checks import count_originals, judge
 from ustk.parity.comparison import Comparison, compare
 from ustk.parity.limits import MIN_ORIGINALS, Limits
 from ustk.parity.report import Report, WorstFrame
 from ustk.progress import track
-from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.manifest import Evidence
 from ustk.runtimes.runner import Step, run_stages, skip_modes
 
@@ -28,27 +28,25 @@ class Candidate:
     label: str = ""
 
 
-def candidates_for(bundle: Bundle, traced: TracedPipeline) -> list[Candidate]:
+def candidates_for(saved: SavedFiles, traced: TracedPipeline) -> list[Candidate]:
     """The saved files and, where this device widens fp16 and so hides overflow, a rounding twin."""
-    candidates = [Candidate(bundle.steps, "executed")]
-    stages = zip(bundle.manifest.stages, bundle.sessions, strict=True)
-    if any(
-        s.precision == "fp16" and session.describe().arithmetic != "fp16" for s, session in stages
-    ):
+    candidates = [Candidate(saved.steps, saved.evidence)]
+    stages = zip(saved.manifest.stages, saved.arithmetic, strict=True)
+    if any(stage.precision == "fp16" != arithmetic for stage, arithmetic in stages):
         candidates.append(Candidate(traced.rounded_fp16, "simulated", "simulated fp16"))
     return candidates
 
 
 def gate(
-    bundle: Bundle,
+    saved: SavedFiles,
     traced: TracedPipeline,
     samples: Sequence[Sample],
     limits: Limits,
     *,
     min_originals: int = MIN_ORIGINALS,
 ) -> Report:
-    reference, manifest = traced.pipeline, bundle.manifest
-    candidates, modes = candidates_for(bundle, traced), skip_modes(reference.steps)
+    reference, manifest = traced.pipeline, saved.manifest
+    candidates, modes = candidates_for(saved, traced), skip_modes(reference.steps)
     results: dict[tuple[int, bool], list[Comparison]] = {}
     for example in track(with_variants(samples), "Comparing", max(ENOUGH_FRAMES, len(samples))):
         inputs = reference.inputs(example.frame)
@@ -79,8 +77,9 @@ def gate(
         target=manifest.target,
         precision=manifest.precision,
         passed=all(check.passed for check in checks),
-        evidence=candidates[0].evidence,
-        arithmetic=[session.describe().arithmetic for session in bundle.sessions],
+        evidence=saved.evidence,
+        arithmetic=saved.arithmetic,
+        checked={stage.file: stage.checked for stage in manifest.stages if stage.checked},
         frames=len(shipped),
         originals=count_originals(shipped),
         checks=checks,

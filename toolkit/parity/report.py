@@ -29,7 +29,7 @@ class Trial(Record):
 
     precision: Precision
     passed: bool
-    ms: float
+    ms: float | None  # a stand-in is never timed
     frames: int
     originals: int
     missed: list[Check]
@@ -40,6 +40,7 @@ class Report(Parity):
     target: str
     precision: Precision
     bundle: str | None = None
+    checked: dict[str, str]
     worst: list[WorstFrame]
     auto: Sequence[Trial] = ()
 

@@ -36,7 +36,7 @@ class PaperUNet(nn.Module):
     def forward(self, frame: Tensor) -> Tensor:
         x, skips = frame / 127.5 - 1, []
         for level, block in enumerate(self.down):
-            x = block(max_pool2d(x, 2) if level else x)
+            x = block(max_pool2d(x, 2, stride=2) if level else x)  # Core ML needs the stride
             skips.append(x)
         for up, fuse, skip in zip(self.up, self.fuse, skips[-2::-1], strict=True):
             x = fuse(torch.cat([skip, up(x)], dim=1))

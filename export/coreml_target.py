@@ -1,0 +1,47 @@
+"""A Core ML package for each stage, for iOS 17 and macOS 14."""
+
+import contextlib
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ustk.export.coreml_int8 import quantize_program
+from ustk.export.mil_interpreter import MilInterpreter
+from ustk.export.tracing import TracedStage
+from ustk.runtimes.coreml_runtime import coremltools
+from ustk.runtimes.manifest import Precision
+from ustk.runtimes.runner import Graph
+
+ct = coremltools()
+
+PACKAGES = ("coremltools",)
+
+
+def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tuple[Path, str]:
+    stage, path = traced.stage, folder / f"{traced.stage.name}.mlpackage"
+    shared = {"minimum_deployment_target": ct.target.iOS17, "skip_model_load": True}
+    # The converter draws a progress bar for each of its phases, and has no switch for them.
+    with contextlib.redirect_stderr(io.StringIO()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        exported = torch.export.export(stage.module, stage.arguments(traced.example))
+        # The Neural Engine computes in fp16, so that is what int8 leaves in float.
+        program = ct.convert(
+            exported.run_decompositions({}),
+            convert_to="milinternal",
+            inputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.inputs],
+            outputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.outputs],
+            compute_precision=ct.precision.FLOAT32 if precision == "fp32" else ct.precision.FLOAT16,
+            **shared,
+        )
+        if precision == "int8":
+            quantize_program(program, traced)
+        # The program has its types already: FLOAT32 here means that they are left as they are.
+        ct.convert(program, compute_precision=ct.precision.FLOAT32, **shared).save(str(path))
+    return path, ""
+
+
+def stand_in(path: Path) -> Graph:
+    return MilInterpreter(path)

@@ -1,0 +1,199 @@
+"""MIL ops in PyTorch. Each takes the op's inputs by their MIL names, so none is ignored."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ustk.runtimes.errors import CheckFailed
+
+Op = Callable[..., Any]
+
+
+def _padded(x: Tensor, pad_type: str, pad: Tensor, fill: float = 0) -> Tensor:
+    if pad_type not in ("custom", "valid"):
+        raise CheckFailed(f"the MIL interpreter does not know {pad_type!r} padding")
+    top, bottom, left, right = pad.tolist()
+    return functional.pad(x, (left, right, top, bottom), value=fill) if pad.any() else x
+
+
+def conv(
+    x: Tensor,
+    weight: Tensor,
+    strides: Tensor,
+    pad_type: str,
+    pad: Tensor,
+    dilations: Tensor,
+    groups: Tensor,
+    bias: Tensor | None = None,
+) -> Tensor:
+    x = _padded(x, pad_type, pad)
+    return functional.conv2d(x, weight, bias, strides.tolist(), 0, dilations.tolist(), int(groups))
+
+
+def conv_transpose(
+    x: Tensor,
+    weight: Tensor,
+    strides: Tensor,
+    pad_type: str,
+    pad: Tensor,
+    dilations: Tensor,
+    groups: Tensor,
+    bias: Tensor | None = None,
+    output_shape: Tensor | None = None,  # the interpreter checks every result's shape
+) -> Tensor:
+    full = functional.conv_transpose2d(
+        x, weight, bias, strides.tolist(), groups=int(groups), dilation=dilations.tolist()
+    )
+    return _padded(full, pad_type, -pad)
+
+
+def max_pool(
+    x: Tensor, kernel_sizes: Tensor, strides: Tensor, pad_type: str, pad: Tensor, ceil_mode: Tensor
+) -> Tensor:
+    x = _padded(x, pad_type, pad, -torch.inf)
+    return functional.max_pool2d(
+        x, kernel_sizes.tolist(), strides.tolist(), ceil_mode=bool(ceil_mode)
+    )
+
+
+def avg_pool(
+    x: Tensor,
+    kernel_sizes: Tensor,
+    strides: Tensor,
+    pad_type: str,
+    pad: Tensor,
+    exclude_padding_from_average: Tensor,
+    ceil_mode: Tensor,
+) -> Tensor:
+    def pool(maps: Tensor) -> Tensor:
+        window, step = kernel_sizes.tolist(), strides.tolist()
+        return functional.avg_pool2d(_padded(maps, pad_type, pad), window, step, 0, bool(ceil_mode))
+
+    return pool(x) / pool(torch.ones_like(x)) if exclude_padding_from_average else pool(x)
+
+
+def slice_by_index(
+    x: Tensor,
+    begin: Tensor,
+    end: Tensor,
+    stride: Tensor | None = None,
+    begin_mask: Tensor | None = None,
+    end_mask: Tensor | None = None,
+    squeeze_mask: Tensor | None = None,
+) -> Tensor:
+    def index(axis: int) -> int | slice:
+        start = None if begin_mask is not None and begin_mask[axis] else int(begin[axis])
+        if squeeze_mask is not None and squeeze_mask[axis]:
+            return start or 0
+        stop = None if end_mask is not None and end_mask[axis] else int(end[axis])
+        return slice(start, stop, None if stride is None else int(stride[axis]))
+
+    return x[tuple(map(index, range(x.ndim)))]
+
+
+def split(
+    x: Tensor, axis: Tensor, split_sizes: Tensor | None = None, num_splits: Tensor | int = 1
+) -> tuple[Tensor, ...]:
+    if split_sizes is None:
+        return x.chunk(int(num_splits), int(axis))
+    return x.split(split_sizes.tolist(), int(axis))
+
+
+def concat(values: list[Tensor], axis: Tensor, interleave: Tensor) -> Tensor:
+    along = int(axis) % values[0].ndim
+    if interleave:
+        return torch.stack(values, along + 1).flatten(along, along + 1)
+    return torch.cat(values, along)
+
+
+def _along(parameter: Tensor | int, axis: Tensor | None, x: Tensor) -> Tensor:
+    """A per-tensor or per-channel parameter, shaped to broadcast over x."""
+    values = torch.as_tensor(parameter).float()
+    if axis is None or values.ndim == 0:
+        return values
+    return values.reshape(-1, *[1] * (x.ndim - 1 - int(axis) % x.ndim))
+
+
+def quantize(
+    input: Tensor,
+    scale: Tensor,
+    output_dtype: str,
+    zero_point: Tensor | int = 0,
+    axis: Tensor | None = None,
+) -> Tensor:
+    limits = torch.iinfo(getattr(torch, output_dtype))
+    steps = torch.round(input / _along(scale, axis, input)) + _along(zero_point, axis, input)
+    return steps.clamp(limits.min, limits.max)
+
+
+def dequantize(
+    input: Tensor, scale: Tensor, zero_point: Tensor | int = 0, axis: Tensor | None = None
+) -> Tensor:
+    return (input.float() - _along(zero_point, axis, input)) * _along(scale, axis, input)
+
+
+def _unary(function: Op) -> Op:
+    return lambda x: function(x)
+
+
+def _binary(function: Op) -> Op:
+    return lambda x, y: function(x, y)
+
+
+def _reduction(function: Op) -> Op:
+    return lambda x, keep_dims, axes=None: function(
+        x, list(range(x.ndim)) if axes is None else axes.tolist(), bool(keep_dims)
+    )
+
+
+OPS: dict[str, Op] = {
+    "abs": _unary(torch.abs),
+    "add": _binary(torch.add),
+    "avg_pool": avg_pool,
+    "cast": lambda x, dtype: x,  # the result's declared type does the cast
+    "clip": lambda x, alpha, beta: x.clamp(alpha, beta),
+    "concat": concat,
+    "constexpr_affine_dequantize": lambda quantized_data, **how: dequantize(quantized_data, **how),
+    "conv": conv,
+    "conv_transpose": conv_transpose,
+    "dequantize": dequantize,
+    "exp": _unary(torch.exp),
+    "fill_like": lambda ref_tensor, value: value.expand(ref_tensor.shape).clone(),
+    "greater": _binary(torch.gt),
+    "greater_equal": _binary(torch.ge),
+    "identity": _unary(torch.clone),
+    "less": _binary(torch.lt),
+    "linear": lambda x, weight, bias: functional.linear(x, weight, bias),
+    "log": lambda x, epsilon: torch.log(x + epsilon),
+    "matmul": lambda x, y, transpose_x, transpose_y: (
+        (x.mT if transpose_x else x) @ (y.mT if transpose_y else y)
+    ),
+    "max_pool": max_pool,
+    "maximum": _binary(torch.maximum),
+    "minimum": _binary(torch.minimum),
+    "mul": _binary(torch.mul),
+    "quantize": quantize,
+    "real_div": _binary(torch.div),
+    "reduce_max": _reduction(torch.amax),
+    "reduce_mean": _reduction(torch.mean),
+    "reduce_min": _reduction(torch.amin),
+    "reduce_sum": _reduction(torch.sum),
+    "relu": _unary(torch.relu),
+    "reshape": lambda x, shape: x.reshape(shape.tolist()),
+    "select": lambda cond, a, b: torch.where(cond, a, b),
+    "sigmoid": _unary(torch.sigmoid),
+    "slice_by_index": slice_by_index,
+    "softplus": _unary(functional.softplus),
+    "split": split,
+    "sub": _binary(torch.sub),
+    "tanh": _unary(torch.tanh),
+    "transpose": lambda x, perm: x.permute(perm.tolist()),
+    "upsample_nearest_neighbor": lambda x, scale_factor_height, scale_factor_width: (
+        functional.interpolate(
+            x, scale_factor=(float(scale_factor_height), float(scale_factor_width))
+        )
+    ),
+}

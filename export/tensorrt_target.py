@@ -1,0 +1,55 @@
+"""Strongly typed ONNX files, from which TensorRT builds engines on the device."""
+
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+import onnx
+
+from ustk.calibration.half import rounded_after_every_op
+from ustk.calibration.qdq import SYMMETRIC
+from ustk.export.tensorrt_lint import lint
+from ustk.export.tracing import TracedStage
+from ustk.runtimes import tensorrt_builder
+from ustk.runtimes.errors import CheckFailed, missing_modules
+from ustk.runtimes.manifest import Precision
+from ustk.runtimes.onnx_runtime import OnnxSession
+from ustk.runtimes.runner import Graph
+
+PACKAGES = ("onnxruntime",)
+
+
+def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tuple[Path, str]:
+    path = folder / f"{traced.stage.name}.onnx"
+    onnx.save(traced.onnx(precision, SYMMETRIC), path)
+    _linted(path)
+    return path, f"passed the Q/DQ lint; {build_check(path)}"
+
+
+def build_check(path: Path) -> str:
+    """Build the file with tensorrt-rtx, in a process of its own, because that builder can crash."""
+    if missing_modules("tensorrt-check"):
+        return "no build check, which needs the tensorrt-check extra"
+    command = [sys.executable, "-m", tensorrt_builder.__name__, path.name]
+    result = subprocess.run(
+        command, cwd=path.parent, capture_output=True, text=True, errors="replace"
+    )
+    if result.returncode:
+        log = (result.stdout + result.stderr).strip()[-2000:]
+        raise CheckFailed(
+            f"tensorrt-rtx did not build {path.name} (exit {result.returncode}): {log}"
+        )
+    return f"built by tensorrt-rtx {version('tensorrt-rtx')}"
+
+
+def stand_in(path: Path) -> Graph:
+    """The saved graph in ONNX Runtime, unfused, so that each cast and Q/DQ pair really rounds."""
+    return OnnxSession(rounded_after_every_op(_linted(path)).SerializeToString(), optimize=False)
+
+
+def _linted(path: Path) -> onnx.ModelProto:
+    model = onnx.load(path, load_external_data=False)
+    if breaches := lint(model):
+        raise CheckFailed(f"{path.name} breaks TensorRT's Q/DQ rules: {'; '.join(breaches[:5])}")
+    return model
