@@ -107,8 +107,10 @@ class Export:
             elif settings.keep_failed:
                 self._publish(saved, report, settings.keep_failed / f"{report.name}-failed")
         # A failure's report has its own name, so that an earlier bundle keeps its own.
-        suffix = "parity" if report.passed else "failed"
-        write_json(report.model_dump(), settings.output / f"{report.name}.{suffix}.json")
+        passed, failed = (settings.output / f"{report.name}.{s}.json" for s in ("parity", "failed"))
+        write_json(report.model_dump(), passed if report.passed else failed)
+        if report.passed:
+            failed.unlink(missing_ok=True)
         return report
 
     def _build(self, target: str, precision: Precision, folder: Path) -> SavedFiles:
