@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import onnx
+from onnx.numpy_helper import from_array, to_array
 from onnxruntime.quantization import CalibrationMethod, QDQQuantizer, QuantType
 from onnxruntime.quantization.calibrate import TensorsData
 
 from ustk.calibration.ranges import Ranges
+from ustk.calibration.weights import on_int8_grid
 
 HEAVY_OPS = ("Conv", "ConvTranspose", "Gemm", "MatMul")
 
@@ -23,18 +25,16 @@ class Profile:
     options: dict[str, Any] = field(default_factory=dict)
 
 
-# CPU kernels want uint8, carried from one heavy op to the next with no trip through float.
-UNSIGNED = Profile(QuantType.QUInt8, (*HEAVY_OPS, "Add", "Concat", "MaxPool", "Relu", "Resize"))
-# TensorRT wants pairs on the inputs of heavy ops alone, and moves and fuses them by itself.
-SYMMETRIC = Profile(
+INPUTS_ONLY = {"OpTypesToExcludeOutputQuantization": list(HEAVY_OPS)}
+
+# ONNX Runtime's integer kernels need a pair on every tensor from one heavy op to the next.
+ONNX_RUNTIME = Profile(QuantType.QUInt8, (*HEAVY_OPS, "Add", "Concat", "MaxPool", "Relu", "Resize"))
+# The others fuse a residual sum into its convolution, and so spare it a rounding.
+OPENVINO = Profile(QuantType.QUInt8, HEAVY_OPS, INPUTS_ONLY)
+TENSORRT = Profile(
     QuantType.QInt8,
     HEAVY_OPS,
-    {
-        "ActivationSymmetric": True,
-        "QuantizeBias": False,
-        "AddQDQPairToWeight": True,
-        "OpTypesToExcludeOutputQuantization": list(HEAVY_OPS),
-    },
+    INPUTS_ONLY | {"ActivationSymmetric": True, "QuantizeBias": False, "AddQDQPairToWeight": True},
 )
 
 
@@ -90,8 +90,15 @@ def quantize(
     model: onnx.ModelProto, ranges: Ranges, in_float: set[str], profile: Profile
 ) -> onnx.ModelProto:
     """A Q/DQ copy of `model`, in which the nodes named in `in_float` stay as they are."""
+    copy = onnx.shape_inference.infer_shapes(model)
+    filters = {
+        n.input[1] for n in copy.graph.node if n.op_type == "Conv" and n.name not in in_float
+    }
+    for tensor in copy.graph.initializer:
+        if tensor.name in filters:
+            tensor.CopyFrom(from_array(on_int8_grid(to_array(tensor)), tensor.name))
     quantizer = QDQQuantizer(
-        onnx.shape_inference.infer_shapes(model),
+        copy,
         per_channel=True,
         reduce_range=False,
         weight_qType=QuantType.QInt8,

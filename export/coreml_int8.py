@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ustk.calibration.qdq import heavy_ops
+from ustk.calibration.weights import LARGEST, round_kernels
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.coreml_runtime import HEAVY_OPS, coremltools
 from ustk.runtimes.errors import CheckFailed
@@ -15,7 +16,6 @@ from ustk.runtimes.errors import CheckFailed
 mil = coremltools().converters.mil
 mb = mil.Builder
 
-LARGEST = 127
 LEAST_SCALE = np.finfo(np.float16).smallest_normal
 
 
@@ -72,8 +72,9 @@ def _weights(values: Any, layer: Any) -> Any:
     others = tuple(index for index in range(values.ndim) if index != axis)
     values = values.astype(np.float32)
     scale = _scale(np.abs(values).max(others, keepdims=True))
+    steps = round_kernels(values / scale) if layer.op_type == "conv" else np.rint(values / scale)
     return mb.constexpr_affine_dequantize(
-        quantized_data=np.rint(values / scale).clip(-LARGEST, LARGEST).astype(np.int8),
+        quantized_data=steps.clip(-LARGEST, LARGEST).astype(np.int8),
         zero_point=np.int8(0),
         scale=scale.ravel(),
         axis=np.int32(axis),

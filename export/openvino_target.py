@@ -1,7 +1,8 @@
-"""OpenVINO IR, read from the same ONNX graphs, Q/DQ included."""
+"""OpenVINO IR, read from ONNX graphs, Q/DQ included."""
 
 from pathlib import Path
 
+from ustk.calibration.qdq import OPENVINO
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.openvino_runtime import core, ov
@@ -13,7 +14,8 @@ def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tupl
     path = folder / f"{traced.stage.name}.xml"
     # In OpenVINO, fp16 is an fp32 graph with compressed weights; the device sets the arithmetic.
     half = precision == "fp16"
-    model = core().read_model(traced.onnx("fp32" if half else precision).SerializeToString())
+    graph = traced.fp32 if half else traced.onnx(precision, OPENVINO)
+    model = core().read_model(graph.SerializeToString())
     for port in (*model.inputs, *model.outputs):
         port.get_tensor().set_names({n for n in port.names if n.startswith(("in_", "out_"))})
     ov.save_model(model, path, compress_to_fp16=half)

@@ -8,7 +8,7 @@ from pathlib import Path
 import onnx
 
 from ustk.calibration.half import rounded_after_every_op
-from ustk.calibration.qdq import SYMMETRIC
+from ustk.calibration.qdq import TENSORRT
 from ustk.export.tensorrt_lint import lint
 from ustk.export.tracing import TracedStage
 from ustk.runtimes import tensorrt_builder
@@ -22,7 +22,7 @@ PACKAGES = ("onnxruntime",)
 
 def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tuple[Path, str]:
     path = folder / f"{traced.stage.name}.onnx"
-    onnx.save(traced.onnx(precision, SYMMETRIC), path)
+    onnx.save(traced.onnx(precision, TENSORRT), path)
     _linted(path)
     return path, f"passed the Q/DQ lint; {build_check(path)}"
 

@@ -12,7 +12,7 @@ import onnx
 import torch
 
 from ustk.calibration.half import rounded_after_every_op, to_fp16
-from ustk.calibration.qdq import UNSIGNED, Profile, int8_share, quantize, sensitive_nodes
+from ustk.calibration.qdq import Profile, int8_share, quantize, sensitive_nodes
 from ustk.calibration.ranges import RangeObserver, Ranges
 from ustk.calibration.recording import record
 from ustk.export.pipeline import Pipeline, Stage
@@ -65,7 +65,7 @@ class TracedStage:
     def int8_share(self) -> float:
         return int8_share(self.fp32, self.in_float)
 
-    def onnx(self, precision: Precision, profile: Profile = UNSIGNED) -> onnx.ModelProto:
+    def onnx(self, precision: Precision, profile: Profile) -> onnx.ModelProto:
         if precision == "int8":
             return quantize(self.fp32, self.ranges, self.in_float, profile)
         return to_fp16(self.fp32) if precision == "fp16" else self.fp32
@@ -93,7 +93,10 @@ class TracedPipeline:
     @cached_property
     def rounded_fp16(self) -> list[Step]:
         """The fp16 pipeline as a processor with real fp16 arithmetic would compute it."""
-        graphs = [rounded_after_every_op(s.onnx(s.precision("fp16"))) for s in self.stages]
+        graphs = [
+            rounded_after_every_op(s.fp32 if s.stage.always_fp32 else to_fp16(s.fp32))
+            for s in self.stages
+        ]
         return [
             (traced.stage.wiring, OnnxSession(graph.SerializeToString(), optimize=False))
             for traced, graph in zip(self.stages, graphs, strict=True)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from ustk import CheckFailed
 from ustk.calibration.ranges import RangeObserver, best_range, histogram
 from ustk.calibration.recording import record
+from ustk.calibration.weights import round_kernels
 
 
 @given(scale=st.floats(1e-6, 1e6), offset=st.floats(-3, 3))
@@ -18,6 +19,15 @@ def test_a_range_holds_zero_and_nearly_every_value(scale, offset):
     assert low <= 0 <= high
     assert np.mean((values >= low) & (values <= high)) > 0.99
     assert high - low < 1.02 * np.ptp(np.append(values, 0))
+
+
+@given(seed=st.integers(0, 2**31), side=st.integers(1, 5))
+def test_rounding_keeps_each_kernels_sum(seed, side):
+    steps = np.random.default_rng(seed).uniform(-127, 127, (3, 4, side, side))
+    rounded = round_kernels(steps)
+    assert np.array_equal(rounded, np.rint(rounded))
+    assert np.abs(rounded - steps).max() < 1
+    assert np.abs((rounded - steps).sum((2, 3))).max() <= 0.5
 
 
 def test_a_rare_outlier_does_not_set_the_range():

@@ -5,7 +5,13 @@ from hypothesis import strategies as st
 
 from ustk.families.evidential import Evidence
 from ustk.families.segmenter import family
-from ustk.families.segmenter.decode import Enlarge, geometric_score, min_max_score
+from ustk.families.segmenter.decode import (
+    BestCandidate,
+    Decode,
+    Enlarge,
+    geometric_score,
+    min_max_score,
+)
 
 seeds = st.integers(0, 2**31)
 
@@ -44,6 +50,18 @@ def test_the_papers_score_is_the_normalised_mean_inside_the_mask(seed):
     u = evidence.uncertainty
     expected = ((u - u.min()) / (u.max() - u.min()))[head[:, :1] > 0].mean()
     torch.testing.assert_close(min_max_score(head[:, :1], evidence)[0], expected)
+
+
+@pytest.mark.parametrize(
+    ("peak", "area", "trusted"), [(-4, 0, False), (-1, 9, False), (8, 9, True)]
+)
+def test_a_faint_peak_gives_a_candidate_that_is_rejected(peak, area, trusted):
+    head = torch.full((1, 4, 8, 8), 10.0)
+    head[:, 0], head[:, 3] = -10, -10
+    head[:, 0, 2:5, 2:5] = peak
+    decode = Decode(BestCandidate(), geometric_score, threshold=0.5)
+    mask, _, accepted = decode(head, 100 * random(0, 1, 1, 8, 8))
+    assert (mask.sum(), accepted) == (area, trusted)
 
 
 def test_enlarging_is_bilinear():

@@ -35,6 +35,19 @@ def geometric_score(logit: Tensor, evidence: Evidence) -> Tensor:
     return torch.exp((logarithm * weight).sum(MAP) / (weight.sum(MAP) + 1))
 
 
+class BestCandidate(nn.Module):
+    """Lifts a faint peak, so that a doubtful frame shows a region and not a stray pixel or two.
+
+    Uncertainty is scored before the lift, so such a frame is no more likely to be accepted.
+    """
+
+    NOTHING_BELOW, LIFTED_TO = -3.0, 3.0
+
+    def forward(self, logit: Tensor) -> Tensor:
+        peak = logit.amax(MAP, keepdim=True)
+        return logit + (self.LIFTED_TO - peak).relu() * (peak > self.NOTHING_BELOW).float()
+
+
 class Enlarge(nn.Module):
     """Bilinear upsampling as two matrix products, which OpenVINO runs ten times as fast."""
 
@@ -51,16 +64,16 @@ class Enlarge(nn.Module):
 class Decode(nn.Module):
     """Fails closed: a blank frame or a non-finite head empties the mask, which is rejected."""
 
-    def __init__(self, enlarge: nn.Module, score: Score, threshold: float) -> None:
+    def __init__(self, refine: nn.Module, score: Score, threshold: float) -> None:
         super().__init__()
-        self.enlarge, self.score, self.threshold = enlarge, score, threshold
+        self.refine, self.score, self.threshold = refine, score, threshold
 
     def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         logit = head[:, :1]
         contrast = (frame - frame.mean(MAP, keepdim=True)).abs().mean(MAP, keepdim=True)
         finite = head.abs().sum(MAP, keepdim=True) < FINITE_BELOW
         # Floats stand in for booleans, which not every target can combine.
-        mask = (self.enlarge(logit) > 0).float() * (
+        mask = (self.refine(logit) > 0).float() * (
             (contrast > BLANK_BELOW).float() * finite.float()
         )
 

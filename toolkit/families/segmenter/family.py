@@ -6,7 +6,14 @@ from torch.nn.functional import adaptive_avg_pool2d, binary_cross_entropy_with_l
 from ustk.export.pipeline import Stage
 from ustk.families.contract import Schedule
 from ustk.families.evidential import Evidence
-from ustk.families.segmenter.decode import MAP, Decode, Enlarge, geometric_score, min_max_score
+from ustk.families.segmenter.decode import (
+    MAP,
+    BestCandidate,
+    Decode,
+    Enlarge,
+    geometric_score,
+    min_max_score,
+)
 from ustk.families.segmenter.networks import EdgeUNet, PaperUNet
 from ustk.runtimes.errors import BadInput
 
@@ -51,7 +58,8 @@ def stages(size: str, network: nn.Module, threshold: float) -> tuple[Stage, ...]
     if size == "paper":
         decode = Decode(nn.Identity(), min_max_score, threshold)
     else:
-        decode = Decode(Enlarge(SIDE // EdgeUNet.STRIDE, SIDE), geometric_score, threshold)
+        refine = nn.Sequential(BestCandidate(), Enlarge(SIDE // EdgeUNet.STRIDE, SIDE))
+        decode = Decode(refine, geometric_score, threshold)
     return (
         Stage("network", network, ("frame",), ("head",)),
         Stage("decode", decode, ("head", "frame"), OUTPUTS, always_fp32=True),
