@@ -44,7 +44,7 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
     size: Annotated[Size, typer.Option(case_sensitive=False)] = "edge",
     minutes: Annotated[
-        float | None, typer.Option(callback=above_zero, help="Finish within this time.")
+        float | None, typer.Option(callback=above_zero, help="Optimise for at most this long.")
     ] = None,
     steps: Annotated[int | None, typer.Option(min=1, show_default="by size")] = None,
     batch: Annotated[int | None, typer.Option(min=1, show_default="by size")] = None,
