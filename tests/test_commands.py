@@ -8,6 +8,7 @@ import toys
 from conftest import run_ustk, ustk_json
 from PIL import Image
 
+from ustk.data.dataset import open_dataset
 from ustk.data.pictures import read_mask
 from ustk.tasks.mask import dice
 
@@ -82,6 +83,22 @@ def test_earlier_results_are_not_read_as_frames(toy_bundle, tmp_path):
     save(tmp_path / "in/a.png", toys.blob(0)[0])
     for _ in range(2):
         assert len(run_lines(toy_bundle, tmp_path / "in", "-o", tmp_path / "in")[0]) == 1
+
+
+def test_results_are_never_written_into_the_bundle(toy_bundle, blobs):
+    for words in (
+        ["run", toy_bundle, blobs, "-o", toy_bundle / "results"],
+        ["parity", toy_bundle, "--data", blobs, "--junit", toy_bundle / "junit.xml"],
+    ):
+        assert "inside the bundle" in run_ustk(*words, code=2).stderr
+
+
+def test_an_unreadable_frame_in_any_split_stops_an_export(tmp_path):
+    data = toys.write_blobs(tmp_path / "data", 10)
+    unused = open_dataset(data).split("val")[0].image
+    unused.write_text("text")
+    options = ["--target", "onnx", "--precision", "fp32", "--data", data, "-o", tmp_path / "out"]
+    assert f"{unused.name} is not a PNG" in run_ustk("export", *options, code=2).stderr
 
 
 def test_bench_reports_what_ran(toy_bundle):

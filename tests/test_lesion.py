@@ -1,5 +1,6 @@
 """The built-in model, as the demo exports it, on phantoms and on real scans."""
 
+from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,6 +9,7 @@ from conftest import run_ustk, ustk_json
 from PIL import Image, ImageDraw
 
 import ustk
+from ustk.data.variants import with_variants
 from ustk.export.writer import TARGETS
 from ustk.runtimes.manifest import read_manifest
 
@@ -69,6 +71,9 @@ def test_with_no_hardware_and_no_options_the_gate_simulates_fp16(
     no_hardware, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
+    # Fewer frames, to keep the suite quick.
+    monkeypatch.setattr("ustk.exporting.embedded.COUNT", 50)
+    monkeypatch.setattr("ustk.parity.gate.with_variants", partial(with_variants, count=1))
     screen = run_ustk("export", "--target", "tensorrt", "--target", "coreml").stdout
     assert screen.count("evidence: simulated") == 2
     assert " ms" not in screen

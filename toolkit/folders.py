@@ -33,6 +33,14 @@ def refuse_foreign_files(folder: Path, own: Iterable[str] = ()) -> None:
             )
 
 
+def refuse_inside_bundle(path: Path, bundle: Path) -> None:
+    """Results show and name patients' frames, and a bundle is made to be handed on."""
+    if path.resolve().is_relative_to(bundle.resolve()):
+        raise BadInput(
+            f"{path} is inside the bundle, which must hold no patient data. Write elsewhere."
+        )
+
+
 def replace_folder(new: Path, folder: Path) -> None:
     """Move `new` to `folder`. What was there is deleted only once the new one is in place."""
     if not folder.exists():

@@ -17,14 +17,16 @@ from ustk.cli.options import (
     Threads,
 )
 from ustk.cli.output import exit_unless, print_checks, print_json, say
-from ustk.data.dataset import open_dataset
+from ustk.data.dataset import check_readable, open_dataset
+from ustk.folders import refuse_inside_bundle
 from ustk.models.config import builtin_models, find_model, is_builtin
 from ustk.parity.limits import Limits
 from ustk.parity.report import Report, check_junit_path, write_junit
 from ustk.runtimes.bundle import passed_manifest
-from ustk.runtimes.contract import RUNTIMES, runtime_for
-from ustk.runtimes.errors import BadInput, require
+from ustk.runtimes.contract import RUNTIMES
+from ustk.runtimes.errors import BadInput, choose, require
 
+Output = Annotated[Path, typer.Option("--output", "-o", help="The folder that holds the bundles.")]
 Junit = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a JUnit report.")]
 
 
@@ -41,9 +43,7 @@ def export(
         typer.Option(case_sensitive=False, help="auto is the fastest that meets the limits."),
     ] = "auto",
     data: Annotated[Path | None, typer.Option(help=DATA_HELP, show_default="phantoms")] = None,
-    output: Annotated[Path, typer.Option("--output", "-o", help="Holds the bundles.")] = Path(
-        "bundles"
-    ),
+    output: Output = Path("bundles"),
     limit: LimitChanges = None,
     keep_failed: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep a failed export's files, unloadable.")
@@ -60,8 +60,10 @@ def export(
         raise BadInput("two of these models have the same name, and so would their bundles")
     targets = list(dict.fromkeys(target.lower() for target in targets))
     for target in targets:
-        runtime_for(target)
+        choose(RUNTIMES, target, "target")
     dataset = open_dataset(data) if data else None
+    if dataset:
+        check_readable(dataset.samples)
     if junit:
         check_junit_path(junit)
     require("export")
@@ -116,6 +118,7 @@ def parity(
     limits = Limits.model_validate(manifest.limits).with_changes(limit or [])
     if junit:
         check_junit_path(junit)
+        refuse_inside_bundle(junit, folder)
     from ustk.export.opening import open_saved
     from ustk.export.tracing import TracedPipeline
     from ustk.parity.gate import gate

@@ -1,6 +1,7 @@
 """Datasets: a folder with labels.csv, or a plain folder of frames, split by subject."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from ustk.data.pictures import find_pictures, read_frame, read_mask
 from ustk.data.table import Row, read_table
+from ustk.progress import track
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame
 
@@ -84,6 +86,12 @@ class Dataset:
                 f"This command needs {LABELS} to name one for each frame, in a 'mask' column."
             )
         return samples
+
+
+def check_readable(samples: Sequence[Sample]) -> None:
+    """Meet an unreadable file now, and not after minutes of work."""
+    for sample in track(samples, "Reading"):
+        sample.load()
 
 
 def labels_file(folder: Path) -> Path | None:

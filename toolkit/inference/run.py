@@ -12,6 +12,7 @@ from typing_extensions import Self
 
 from ustk.data.dataset import labels_file, open_dataset
 from ustk.data.pictures import find_pictures, read_frames
+from ustk.folders import refuse_inside_bundle
 from ustk.inference.results import Result, ResultFolder
 from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.errors import BadInput
@@ -60,6 +61,8 @@ def run(
 ) -> Iterator[Result | BadInput]:
     """A result for each frame. A file that cannot be read yields its error, and the rest go on."""
     task = task_for(bundle.manifest.task)
+    if output:
+        refuse_inside_bundle(output, bundle.folder)
     with closing(ResultFolder(output)) if output else nullcontext() as folder:
         for path, listed_spacing in _files(inputs, folder.pictures() if folder else set()).items():
             spacing = spacing_mm or listed_spacing

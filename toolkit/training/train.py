@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ustk.data.dataset import Dataset, Example, Sample
+from ustk.data.dataset import Dataset, Example, Sample, check_readable
 from ustk.data.variants import with_variants
 from ustk.evaluation import evaluate
 from ustk.export.pipeline import Pipeline
@@ -64,8 +64,7 @@ def train(dataset: Dataset, folder: Path, options: Options, *, resume: bool) -> 
 
     real = [sample.load() for sample in track(dataset.split("train", labelled=True), "Reading")]
     validation = dataset.split("val", labelled=True)
-    for sample in validation:
-        sample.load()  # an unreadable frame should stop the run now, not after it
+    check_readable(validation)
     settings = {
         key: getattr(options, key) for key in ("family", "size", "seed", "phantoms", "pretrained")
     }
