@@ -9,6 +9,8 @@ from onnxruntime.transformers.float16 import convert_float_to_float16
 from onnxruntime.transformers.onnx_model import OnnxModel
 from onnxscript.optimizer import optimize
 
+from ustk.runtimes.onnx_runtime import OnnxSession
+
 
 def to_fp16(model: onnx.ModelProto) -> onnx.ModelProto:
     """fp16 weights and arithmetic, between float32 inputs and outputs."""
@@ -21,11 +23,13 @@ def to_fp16(model: onnx.ModelProto) -> onnx.ModelProto:
     return optimize(half)
 
 
-def rounded_after_every_op(half: onnx.ModelProto) -> onnx.ModelProto:
-    """An fp32 copy of an fp16 graph that rounds, and overflows, wherever fp16 would.
+def rounding_session(model: onnx.ModelProto) -> OnnxSession:
+    """The graph on this CPU, unoptimised, so that each fp16 result and Q/DQ pair really rounds."""
+    return OnnxSession(_rounded_after_every_op(model).SerializeToString(), optimize=False)
 
-    Run it without optimisation, which would remove the casts.
-    """
+
+def _rounded_after_every_op(half: onnx.ModelProto) -> onnx.ModelProto:
+    """An fp32 copy of an fp16 graph that rounds, and overflows, wherever fp16 would."""
     model = onnx.shape_inference.infer_shapes(half)
     graph = model.graph
     halves = {

@@ -8,8 +8,9 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
+from ustk.calibration.qdq import HEAVY_OPS
+
 Q, DQ = "QuantizeLinear", "DequantizeLinear"
-WEIGHTED_OPS = ("Conv", "ConvTranspose", "Gemm", "MatMul")
 
 
 def lint(model: onnx.ModelProto) -> list[str]:
@@ -61,7 +62,7 @@ class _Graph:
 
     def _pairing(self, node: onnx.NodeProto, scale: NDArray[Any]) -> Iterator[str]:
         """The rules that depend on what is quantized, and on who reads it."""
-        users = [user for user in self.readers[node.output[0]] if user.op_type in WEIGHTED_OPS]
+        users = [user for user in self.readers[node.output[0]] if user.op_type in HEAVY_OPS]
         if any(node.output[0] in user.input[2:] for user in users):
             yield "a bias must stay in float"
         quantize = self.writer.get(node.input[0])

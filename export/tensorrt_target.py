@@ -7,14 +7,13 @@ from pathlib import Path
 
 import onnx
 
-from ustk.calibration.half import rounded_after_every_op
+from ustk.calibration.half import rounding_session
 from ustk.calibration.qdq import TENSORRT
 from ustk.export.tensorrt_lint import lint
 from ustk.export.tracing import TracedStage
 from ustk.runtimes import tensorrt_builder
 from ustk.runtimes.errors import CheckFailed, missing_modules
 from ustk.runtimes.manifest import Precision
-from ustk.runtimes.onnx_runtime import OnnxSession
 from ustk.runtimes.runner import Graph
 
 PACKAGES = ("onnxruntime",)
@@ -44,8 +43,7 @@ def build_check(path: Path) -> str:
 
 
 def stand_in(path: Path) -> Graph:
-    """The saved graph in ONNX Runtime, unfused, so that each cast and Q/DQ pair really rounds."""
-    return OnnxSession(rounded_after_every_op(_linted(path)).SerializeToString(), optimize=False)
+    return rounding_session(_linted(path))
 
 
 def _linted(path: Path) -> onnx.ModelProto:

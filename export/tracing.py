@@ -11,13 +11,12 @@ import numpy as np
 import onnx
 import torch
 
-from ustk.calibration.half import rounded_after_every_op, to_fp16
+from ustk.calibration.half import rounding_session, to_fp16
 from ustk.calibration.qdq import Profile, int8_share, quantize, sensitive_nodes
 from ustk.calibration.ranges import RangeObserver, Ranges
 from ustk.calibration.recording import record
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.runtimes.manifest import Precision
-from ustk.runtimes.onnx_runtime import OnnxSession
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Step, Tensors
 
@@ -93,11 +92,7 @@ class TracedPipeline:
     @cached_property
     def rounded_fp16(self) -> list[Step]:
         """The fp16 pipeline as a processor with real fp16 arithmetic would compute it."""
-        graphs = [
-            rounded_after_every_op(s.fp32 if s.stage.always_fp32 else to_fp16(s.fp32))
-            for s in self.stages
-        ]
         return [
-            (traced.stage.wiring, OnnxSession(graph.SerializeToString(), optimize=False))
-            for traced, graph in zip(self.stages, graphs, strict=True)
+            (s.stage.wiring, rounding_session(s.fp32 if s.stage.always_fp32 else to_fp16(s.fp32)))
+            for s in self.stages
         ]

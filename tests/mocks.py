@@ -15,9 +15,8 @@ import numpy as np
 import onnx
 from google.protobuf.message import DecodeError
 
-from ustk.calibration.half import rounded_after_every_op
+from ustk.calibration.half import rounding_session
 from ustk.export.mil_interpreter import MilInterpreter, ct
-from ustk.runtimes.onnx_runtime import OnnxSession
 
 
 class Cuda:
@@ -63,7 +62,7 @@ class Engine:
     def __init__(self, plan, cuda):
         model = onnx.ModelProto.FromString(plan)
         self._cuda, self._addresses = cuda, {}
-        self._run = OnnxSession(rounded_after_every_op(model).SerializeToString(), optimize=False)
+        self._run = rounding_session(model)
         self._inputs = [port.name for port in model.graph.input]
         self._shapes = {
             port.name: [dim.dim_value for dim in port.type.tensor_type.shape.dim]
