@@ -14,10 +14,12 @@ Ranges = dict[str, tuple[float, float]]
 BINS = 1 << 16
 BIN_VALUES = (np.arange(BINS, dtype=np.uint32) << 16).view(np.float32)
 LEVELS = 255
+ENOUGH_VALUES = 1 << 18  # of one tensor in one call: a batch of candidates has far more
 
 
 def histogram(values: NDArray[np.float32]) -> NDArray[np.intp]:
-    return np.bincount(values.ravel().view(np.uint32) >> 16, minlength=BINS)
+    stride = values.size // ENOUGH_VALUES | 1  # odd, so that it meets every row and column
+    return np.bincount(values.ravel()[::stride].view(np.uint32) >> 16, minlength=BINS)
 
 
 def best_range(counts: NDArray[np.intp]) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """Runs a saved Core ML package where Core ML cannot: a stand-in for the gate, and no more."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ TYPES = {
     "fp16": torch.float16,
     "int32": torch.int32,
     "int16": torch.int16,
+    "uint16": torch.int32,
+    "uint32": torch.int64,
     "int8": torch.int8,
     "uint8": torch.uint8,
     "bool": torch.bool,
@@ -61,6 +64,11 @@ class MilInterpreter:
                 self._execute(op, self._constants)
             else:
                 self._ops.append(op)
+        # A paper-size step's results would fill gigabytes, so each goes after its last reader.
+        last_readers = {v.name: op.name for op in self._ops for v in op.get_flattened_inputs()}
+        self._spent: dict[str, list[str]] = defaultdict(list)
+        for name in last_readers.keys() - {variable.name for variable in self._main.outputs}:
+            self._spent[last_readers[name]].append(name)
 
     def _execute(self, op: Any, values: dict[str, Any]) -> None:
         def read(argument: Any) -> Any:
@@ -85,4 +93,6 @@ class MilInterpreter:
         values = self._constants | {port: _rounded(inputs[port], var) for port, var in ports}
         for op in self._ops:
             self._execute(op, values)
+            for name in self._spent.get(op.name, ()):
+                del values[name]
         return {variable.name: values[variable.name].numpy() for variable in self._main.outputs}

@@ -109,6 +109,16 @@ def concat(values: list[Tensor], axis: Tensor, interleave: Tensor) -> Tensor:
     return torch.cat(values, along)
 
 
+def expand_dims(x: Tensor, axes: Tensor) -> Tensor:
+    for axis in sorted(axis % (x.ndim + len(axes)) for axis in axes.tolist()):
+        x = x.unsqueeze(axis)
+    return x
+
+
+def gather(x: Tensor, indices: Tensor, axis: Tensor) -> Tensor:
+    return x[(slice(None),) * (int(axis) % x.ndim) + (indices.long(),)]
+
+
 def _along(parameter: Tensor | int, axis: Tensor | None, x: Tensor) -> Tensor:
     """A per-tensor or per-channel parameter, shaped to broadcast over x."""
     values = torch.as_tensor(parameter).float()
@@ -153,6 +163,9 @@ OPS: dict[str, Op] = {
     "abs": _unary(torch.abs),
     "add": _binary(torch.add),
     "avg_pool": avg_pool,
+    "batch_norm": lambda x, mean, variance, gamma, beta, epsilon: functional.batch_norm(
+        x, mean, variance, gamma, beta, eps=float(epsilon)
+    ),
     "cast": lambda x, dtype: x,  # the result's declared type does the cast
     "clip": lambda x, alpha, beta: x.clamp(alpha, beta),
     "concat": concat,
@@ -161,11 +174,15 @@ OPS: dict[str, Op] = {
     "conv_transpose": conv_transpose,
     "dequantize": dequantize,
     "exp": _unary(torch.exp),
+    "expand_dims": expand_dims,
     "fill_like": lambda ref_tensor, value: value.expand(ref_tensor.shape).clone(),
+    "floor": _unary(torch.floor),
+    "gather": lambda x, indices, axis, batch_dims, validate_indices: gather(x, indices, axis),
     "greater": _binary(torch.gt),
     "greater_equal": _binary(torch.ge),
     "identity": _unary(torch.clone),
     "less": _binary(torch.lt),
+    "less_equal": _binary(torch.le),
     "linear": lambda x, weight, bias: functional.linear(x, weight, bias),
     "log": lambda x, epsilon: torch.log(x + epsilon),
     "matmul": lambda x, y, transpose_x, transpose_y: (
@@ -175,6 +192,11 @@ OPS: dict[str, Op] = {
     "maximum": _binary(torch.maximum),
     "minimum": _binary(torch.minimum),
     "mul": _binary(torch.mul),
+    "pixel_shuffle": lambda x, upscale_factor: functional.pixel_shuffle(x, int(upscale_factor)),
+    "pixel_unshuffle": lambda x, downscale_factor: functional.pixel_unshuffle(
+        x, int(downscale_factor)
+    ),
+    "pow": _binary(torch.pow),
     "quantize": quantize,
     "real_div": _binary(torch.div),
     "reduce_max": _reduction(torch.amax),
@@ -183,13 +205,22 @@ OPS: dict[str, Op] = {
     "reduce_sum": _reduction(torch.sum),
     "relu": _unary(torch.relu),
     "reshape": lambda x, shape: x.reshape(shape.tolist()),
+    "reverse": lambda x, axes: x.flip(axes.tolist()),
+    "rsqrt": lambda x, epsilon: torch.rsqrt(x + epsilon),
     "select": lambda cond, a, b: torch.where(cond, a, b),
     "sigmoid": _unary(torch.sigmoid),
+    "silu": _unary(functional.silu),
     "slice_by_index": slice_by_index,
+    "softmax": lambda x, axis: x.softmax(int(axis)),
     "softplus": _unary(functional.softplus),
     "split": split,
+    "sqrt": _unary(torch.sqrt),
+    "square": _unary(torch.square),
+    "squeeze": lambda x, axes=None: x.squeeze() if axes is None else x.squeeze(axes.tolist()),
+    "stack": lambda values, axis: torch.stack(values, int(axis)),
     "sub": _binary(torch.sub),
     "tanh": _unary(torch.tanh),
+    "tile": lambda x, reps: x.repeat(reps.tolist()),
     "transpose": lambda x, perm: x.permute(perm.tolist()),
     "upsample_nearest_neighbor": lambda x, scale_factor_height, scale_factor_width: (
         functional.interpolate(

@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from ustk.runtimes.manifest import Input, Wiring
-from ustk.runtimes.resize import Frame, to_input
+from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Step, Tensors, run_stages
 
 
@@ -59,13 +59,16 @@ class Pipeline:
     phantom: str  # the kind of phantom that this model can read
     weights_sha256: str | None = None
     recipe: dict[str, Any] = field(default_factory=dict)
+    picks: tuple[
+        str, ...
+    ] = ()  # outputs chosen among near ties, which processors break differently
 
     @property
     def steps(self) -> list[Step]:
         return [(stage.wiring, stage) for stage in self.stages]
 
     def inputs(self, frame: Frame) -> Tensors:
-        return {self.input.name: to_input(frame, self.input.shape)}
+        return self.input.tensors(frame)
 
     def pool(self, frame: Frame, *, skips: bool = True) -> Tensors:
         return run_stages(self.steps, self.inputs(frame), skips=skips)

@@ -7,7 +7,7 @@ from threading import Lock
 from ustk.runtimes.contract import runtime_for
 from ustk.runtimes.errors import CheckFailed
 from ustk.runtimes.manifest import Manifest, check_files, read_manifest
-from ustk.runtimes.resize import Frame, to_input
+from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Step, Tensors, run_stages
 
 
@@ -34,7 +34,7 @@ class Bundle:
 
     def pool(self, frame: Frame, *, skips: bool = True, keep: list[str] | None = None) -> Tensors:
         """The tensors that the stages write for one frame, probes included."""
-        inputs = {self.manifest.input.name: to_input(frame, self.manifest.input.shape)}
+        inputs = self.manifest.input.tensors(frame)
         with self._lock:
             return run_stages(self.steps, inputs, skips=skips, keep=keep)
 

@@ -33,15 +33,18 @@ class Unavailable(UstkError):
     exit_code = 3
 
 
+_MODELS = ("torch", "timm", "safetensors", "scipy")
 EXTRAS = {
     "openvino": ("openvino",),
     "coreml": ("coremltools",),
     "tensorrt": ("tensorrt", "cuda"),
     "tensorrt-check": ("tensorrt_rtx",),
     "data": ("scipy",),
-    "models": ("torch", "timm", "safetensors", "scipy"),
-    "train": ("torch", "timm", "safetensors", "scipy", "accelerate"),
-    "export": ("torch", "timm", "safetensors", "scipy", "onnx", "onnxscript"),
+    "plots": ("matplotlib",),
+    "models": _MODELS,
+    "paper": ("diffusers",),
+    "train": (*_MODELS, "accelerate"),
+    "export": (*_MODELS, "onnx", "onnxscript"),
 }
 
 

@@ -6,6 +6,8 @@ import math
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -18,6 +20,7 @@ from pydantic import (
 from typing_extensions import Self
 
 from ustk.runtimes.errors import BadInput, CheckFailed, first_cause
+from ustk.runtimes.resize import Frame, to_input
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -48,6 +51,15 @@ class Input(Record):
     name: str = "frame"
     shape: tuple[Literal[1], Literal[1], Side, Side]
     dtype: Literal["float32"] = "float32"
+    resize: Literal["bilinear", "none"] = "bilinear"  # none: a frame of another size is refused
+
+    @property
+    def fixed_shape(self) -> tuple[int, int] | None:
+        return self.shape[2:] if self.resize == "none" else None
+
+    def tensors(self, frame: Frame) -> dict[str, NDArray[np.float32]]:
+        """The pool that a frame starts."""
+        return {self.name: to_input(frame, self.shape, exact=self.resize == "none")}
 
 
 class Wiring(Record):
@@ -117,6 +129,7 @@ class Expected(Record):
 
     file: BundlePath
     tolerance: float
+    stride: int = Field(1, ge=1)  # of a large tensor, every so many values are kept
 
 
 class Golden(Record):

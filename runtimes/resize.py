@@ -31,7 +31,15 @@ def resize(image: NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.float32]:
     return result
 
 
-def to_input(frame: Frame, shape: tuple[int, ...]) -> NDArray[np.float32]:
+def require_shape(frame: Frame, shape: tuple[int, ...], name: str = "the frame") -> None:
+    if frame.shape != shape:
+        raise BadInput(
+            f"{name} is {frame.shape[1]}x{frame.shape[0]}, "
+            f"but this model was made for frames of {shape[1]}x{shape[0]}"
+        )
+
+
+def to_input(frame: Frame, shape: tuple[int, ...], *, exact: bool = False) -> NDArray[np.float32]:
     """An 8-bit grey frame as a model's input tensor."""
     frame = np.asarray(frame)
     if frame.dtype != np.uint8:
@@ -43,4 +51,6 @@ def to_input(frame: Frame, shape: tuple[int, ...]) -> NDArray[np.float32]:
         raise BadInput(
             f"a frame must be grey, of shape (height, width), but this one is {frame.shape}"
         )
+    if exact:
+        require_shape(frame, shape[2:])
     return resize(frame, shape[2:])[None, None]

@@ -29,6 +29,10 @@ def stack_pools(
     return {n: np.stack([p[n] for p in pools]) for n in names if all(n in p for p in pools)}
 
 
+def thinned(values: NDArray[Any], stride: int) -> NDArray[Any]:
+    return values.ravel()[::stride] if stride > 1 else values
+
+
 def golden_of(bundle: Bundle) -> Golden:
     if bundle.manifest.golden is None:
         raise BadInput(f"{bundle.folder} holds no golden frames. Export it with ustk export.")
@@ -48,7 +52,8 @@ def verify(bundle: Bundle) -> list[Check]:
         actual = stack_pools(bundle.pool, frames, tensors, skips=skips) if tensors else {}
         for name, expected in tensors.items():
             stored = np.load(bundle.folder / expected.file, allow_pickle=False)
-            error = relative_error(actual[name], stored) if name in actual else np.inf
+            found = thinned(actual[name], expected.stride) if name in actual else np.empty(0)
+            error = relative_error(found, stored)
             checks.append(
                 Check.at_most(name if skips else f"{name} (no skips)", error, expected.tolerance)
             )

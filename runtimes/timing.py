@@ -14,7 +14,7 @@ from ustk.runtimes.bundle import Bundle, load
 from ustk.runtimes.contract import runtime_for
 from ustk.runtimes.host import peak_memory_mb
 from ustk.runtimes.manifest import MANIFEST, read_manifest
-from ustk.runtimes.resize import Frame, to_input
+from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Graph, Tensors, run_stages
 from ustk.runtimes.selftest import golden_frames
 
@@ -59,9 +59,8 @@ def _stage_ms(bundle: Bundle, frames: Sequence[Frame], count: int) -> list[float
         return run
 
     steps = [(wiring, timed(i, graph)) for i, (wiring, graph) in enumerate(bundle.steps)]
-    spec = bundle.manifest.input
     for frame in islice(cycle(frames), count):
-        run_stages(steps, {spec.name: to_input(frame, spec.shape)})
+        run_stages(steps, bundle.manifest.input.tensors(frame))
     return [1000 * total / count for total in seconds]
 
 

@@ -143,5 +143,5 @@ def toy_bundle(_toy_bundle, tmp_path):
 def demo_bundle(tmp_path_factory):
     """What `make demo` exports: lesion in int8, from phantoms alone."""
     output = tmp_path_factory.mktemp("demo")
-    [report] = ustk_json("export", "--target", "openvino", "--precision", "int8", "-o", output)
+    [report] = ustk_json("export", "lesion", "--target=openvino", "--precision=int8", "-o", output)
     return Path(report["bundle"])

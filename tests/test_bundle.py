@@ -14,9 +14,9 @@ from PIL import Image
 
 import ustk
 from ustk.data.dataset import open_dataset
+from ustk.families import augment
 from ustk.runtimes.manifest import read_manifest
 from ustk.runtimes.resize import resize
-from ustk.training.batches import stack
 
 sides = st.integers(1, 70)
 
@@ -29,14 +29,15 @@ def test_resize_is_bilinear_with_half_pixel_centres(source, target):
     np.testing.assert_allclose(resize(frame, target), expected, atol=1e-3)
 
 
-def test_one_frame_gives_one_tensor_on_every_path(toy_bundle, traced_toy, tmp_path):
+def test_one_frame_gives_one_tensor_on_every_path(toy_bundle, traced_toy, tmp_path, monkeypatch):
     speckle = np.random.default_rng(0).integers(0, 256, (75, 101), dtype=np.uint8)
     Image.fromarray(speckle).save(tmp_path / "a.png")
     (tmp_path / "labels.csv").write_text("image,mask\na.png,a.png\n")
     example = open_dataset(tmp_path).samples[0].load()
     on_device = ustk.load(toy_bundle).pool(speckle)["frame"]
     assert np.array_equal(on_device, traced_toy.pipeline.inputs(example.frame)["frame"])
-    assert np.array_equal(on_device, stack([example], on_device.shape)[0])
+    monkeypatch.setattr(augment, "INPUT_SHAPE", on_device.shape)
+    assert np.array_equal(on_device / 255, augment.stack_frames([example], "cpu"))
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,13 @@ from ustk.parity.limits import Limits
 from ustk.parity.report import Report, WorstFrame, write_junit
 
 THRESHOLD = 0.5
+PERFECT = {
+    "mask_dice": [1, 1],
+    "selected_dice": [1],
+    "presence": [1],
+    "within_cell": [1],
+    "thickness_mm": [0],
+}
 
 
 def frames(changed=(), **changes):
@@ -25,7 +32,7 @@ def frames(changed=(), **changes):
             digest=str(i),
             finite=True,
             error=0,
-            agreement={"mask_dice": 1},
+            agreement=PERFECT,
             uncertainty=Pair(i / 200, i / 200),
             accepted=Pair(i < 100, i < 100),
             label_metric=Pair(0.8, 0.8),
@@ -40,6 +47,10 @@ def missed(frames, precision="int8"):
     return {check.name for check in checks if not check.passed}
 
 
+def agreeing(**values):
+    return {"agreement": PERFECT | values}
+
+
 EVERY = range(200)
 FLIP = {"accepted": Pair(1, 0)}
 
@@ -49,10 +60,14 @@ FLIP = {"accepted": Pair(1, 0)}
     [
         ((), {}, set()),
         ([7], {"finite": False}, {"non_finite"}),
-        (EVERY, {"agreement": {"mask_dice": 0.981}}, set()),
-        (EVERY, {"agreement": {"mask_dice": 0.979}}, {"mask_dice"}),
-        (range(191), {"agreement": {"mask_dice": math.nan}}, {"mask_dice"}),
-        (range(192), {"digest": "a copy"}, {"originals", "mask_dice"}),
+        (EVERY, agreeing(mask_dice=[0.981, 0.981], selected_dice=[0.951]), set()),
+        (EVERY, agreeing(mask_dice=[1, 0.979]), {"mask_dice"}),
+        (EVERY, agreeing(selected_dice=[0.949]), {"selected_dice"}),
+        (EVERY, agreeing(presence=[0.981], within_cell=[0.951], thickness_mm=[0.019]), set()),
+        (EVERY, agreeing(presence=[0.979], within_cell=[0.949]), {"presence", "within_cell"}),
+        (EVERY, agreeing(thickness_mm=[0.021]), {"thickness_mm"}),
+        (range(191), agreeing(mask_dice=[math.nan, math.nan]), {"mask_dice"}),
+        (range(192), {"digest": "a copy"}, {"originals", *PERFECT}),
         (range(9), {"uncertainty": Pair(0, 0.9)}, {"uncertainty_rank"}),
         (EVERY, {"uncertainty": Pair(0.1, 0.1)}, {"uncertainty_rank"}),
         (range(3), FLIP, set()),

@@ -98,7 +98,7 @@ def test_an_unreadable_frame_in_any_split_stops_an_export(tmp_path):
     unused = open_dataset(data).split("val")[0].image
     unused.write_text("text")
     options = ["--target", "onnx", "--precision", "fp32", "--data", data, "-o", tmp_path / "out"]
-    assert f"{unused.name} is not a PNG" in run_ustk("export", *options, code=2).stderr
+    assert f"{unused.name} is not a PNG" in run_ustk("export", "lesion", *options, code=2).stderr
 
 
 def test_bench_reports_what_ran(toy_bundle):
@@ -137,6 +137,12 @@ def test_doctor_and_models():
         ("export lesion --target onnx --data nowhere", "nowhere is not a folder"),
         ("export lesion --target onnx --data .", "holds no PNG"),
         ("export lesion --target onnx --limit speed=1", "no limit 'speed'"),
+        ("export lesion --target onnx --steps 2", "--steps is for aligners"),
+        ("export tisa-lesion --target onnx --steps 0", "auto or a number"),
+        ("export tisa-lesion --target onnx --steps full", "auto or a number"),
+        ("export lesion --target onnx --roi 0,0,9,9", "--roi needs --frame-size"),
+        ("export lesion --target onnx --frame-size 640", "WxH"),
+        ("export lesion --target onnx --frame-size 64x48 --roi 0,0,48,64", "not inside"),
         ("run nowhere a.png", "nowhere is not a bundle"),
         ("run nowhere a.png --roi 1,2,3", "X,Y,W,H"),
         ("run nowhere a.png --spacing nan", "above zero"),

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -16,10 +17,9 @@ from ustk.data.dataset import open_dataset
 from ustk.export.pipeline import Stage
 from ustk.export.tracing import TracedStage
 from ustk.export.writer import TARGETS
-from ustk.exporting.choice import fastest
+from ustk.exporting.choice import try_precisions
 from ustk.exporting.job import Export, Settings
 from ustk.parity.limits import Limits
-from ustk.parity.report import Trial
 from ustk.runtimes.manifest import hash_files, read_manifest
 
 
@@ -175,12 +175,18 @@ def test_export_replaces_its_own_bundle_and_nothing_else(export_toy):
         ((None, None), (True, False), "fp32"),
     ],
 )
-def test_auto_takes_the_fastest_that_passes(times, passes, chosen):
-    trials = [
-        Trial(precision=precision, ms=ms, passed=passed, frames=200, originals=10, missed=[])
-        for precision, ms, passed in zip(("fp32", "fp16", "int8"), times, passes, strict=False)
-    ]
-    assert fastest(trials) == chosen
+def test_auto_takes_the_fastest_that_passes(times, passes, chosen, monkeypatch):
+    files = {
+        precision: SimpleNamespace(bundle=None, passed=passed, frames=200, originals=10, checks=[])
+        for precision, passed in zip(("fp32", "fp16", "int8"), passes, strict=False)
+    }
+    monkeypatch.setattr(
+        "ustk.exporting.choice.race", lambda *_: dict(zip(files, times, strict=True))
+    )
+    monkeypatch.setattr("ustk.exporting.choice.gate", lambda saved, *_, **__: saved)
+    *missed, last = try_precisions(files, None, [], Limits())
+    assert last.precision == chosen
+    assert not any(trial.passed for trial in missed)
 
 
 def test_auto_chooses_on_val_and_gates_on_test(export_toy, monkeypatch):
@@ -188,5 +194,5 @@ def test_auto_chooses_on_val_and_gates_on_test(export_toy, monkeypatch):
     monkeypatch.setattr("ustk.exporting.choice.race", lambda *_: times)
     report = export_toy(precision="auto")
     assert (report.precision, report.originals) == ("int8", 15)
-    assert [trial.originals for trial in report.auto] == [10, 10, 10]
+    assert [trial.originals for trial in report.auto] == [10]
     assert export_toy(precision="auto", limits=Limits(uncertainty_rank=0.99999)).precision == "fp32"

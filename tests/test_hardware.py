@@ -44,7 +44,7 @@ def test_without_the_runtime_nothing_is_run_or_timed(
     report = export_toy(target, "auto")
     assert (report.precision, report.evidence) == ("fp16", "simulated")
     assert {check.evidence for check in report.checks} == {"simulated"}
-    assert [trial.ms for trial in report.auto] == [None, None]
+    assert [trial.ms for trial in report.auto] == [None]
 
     Image.fromarray(toys.blob(0)[0]).save(tmp_path / "a.png")
     # bench starts a process, which must see the same missing hardware as this one.

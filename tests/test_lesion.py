@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from conftest import run_ustk, ustk_json
-from PIL import Image, ImageDraw
+from toys import frames_without_tissue
 
 import ustk
 from ustk.data.variants import with_variants
@@ -19,19 +19,6 @@ def test_the_demo_bundle_runs_in_int8(demo_bundle):
     bundle = ustk.load(demo_bundle)
     assert bundle.sessions[0].describe().kernels == {"fp32": 2, "int8": 21}
     assert bundle.manifest.parity.data == "phantoms"
-
-
-def frames_without_tissue():
-    rng, shape = np.random.default_rng(0), (300, 400)
-    for grey in (0, 20, 128):
-        for noise in (0, 10, 40):
-            yield rng.normal(grey, noise, shape).clip(0, 255)
-    caption = Image.new("L", shape[::-1])
-    ImageDraw.Draw(caption).text((5, 5), "LEFT BREAST 12 MHz\nGain 50", fill=255, font_size=28)
-    yield np.asarray(caption)
-    yield np.pad(np.zeros((240, 340)), 30, constant_values=90)
-    rows = np.arange(300)[:, None]
-    yield (120 + 80 * np.sin(rows)) * (rows < 30) * np.ones(shape)
 
 
 def test_frames_without_tissue_are_rejected(demo_bundle):
@@ -74,7 +61,7 @@ def test_with_no_hardware_and_no_options_the_gate_simulates_fp16(
     # Fewer frames, to keep the suite quick.
     monkeypatch.setattr("ustk.exporting.embedded.COUNT", 50)
     monkeypatch.setattr("ustk.parity.gate.with_variants", partial(with_variants, count=1))
-    screen = run_ustk("export", "--target", "tensorrt", "--target", "coreml").stdout
+    screen = run_ustk("export", "lesion", "--target", "tensorrt", "--target", "coreml").stdout
     assert screen.count("evidence: simulated") == 2
     assert " ms" not in screen
     for target in ("tensorrt", "coreml"):

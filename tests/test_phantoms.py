@@ -40,7 +40,7 @@ def test_a_lesion_is_darker_than_its_surroundings(seed):
 def test_an_absorber_casts_a_shadow_through_speckle():
     echo, loss = np.zeros((SIDE, SIDE)), np.zeros((SIDE, SIDE))
     loss[100:120, :100] = 1
-    frame = scan(Tissue(echo, loss, loss > 0, 0.1), np.random.default_rng(0))
+    frame = scan(Tissue(echo, loss, 0.1), np.random.default_rng(0))
     assert frame[130:, :80].mean() < 0.4 * frame[130:, 120:].mean()
     assert frame[:90, :80].mean() == pytest.approx(frame[:90, 120:].mean(), rel=0.05)
     assert frame[:90].std() > 3

@@ -3,12 +3,14 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ustk.families.config import ModelConfig
+from ustk.families.contract import INPUT_SHAPE
 from ustk.families.evidential import Evidence
+from ustk.families.layers import Resize
 from ustk.families.segmenter import family
 from ustk.families.segmenter.decode import (
     BestCandidate,
     Decode,
-    Enlarge,
     geometric_score,
     min_max_score,
 )
@@ -20,11 +22,13 @@ def random(seed, *shape):
     return torch.randn(shape, generator=torch.Generator().manual_seed(seed))
 
 
-def test_the_paper_size_has_the_papers_parameters():
+@pytest.mark.parametrize(("bilinear", "count"), [(False, 31_036_676), (True, 17_262_020)])
+def test_the_paper_size_has_the_papers_parameters(bilinear, count):
+    config = ModelConfig(family="segmenter", size="paper", phantom="lesion", bilinear=bilinear)
     with torch.device("meta"):
-        network = family.build("paper")
-        assert network(torch.zeros(family.INPUT_SHAPE)).shape == (1, 4, 256, 256)
-    assert sum(parameter.numel() for parameter in network.parameters()) == 31_036_676
+        network = family.build(config)
+        assert network(torch.zeros(INPUT_SHAPE)).shape == (1, 4, 256, 256)
+    assert sum(parameter.numel() for parameter in network.parameters()) == count
 
 
 @given(seeds)
@@ -67,7 +71,7 @@ def test_a_faint_peak_gives_a_candidate_that_is_rejected(peak, area, trusted):
 def test_enlarging_is_bilinear():
     x = random(0, 1, 1, 16, 16)
     torch.testing.assert_close(
-        Enlarge(16, 64)(x), torch.nn.functional.interpolate(x, 64, mode="bilinear")
+        Resize((16, 16), (64, 64))(x), torch.nn.functional.interpolate(x, 64, mode="bilinear")
     )
 
 

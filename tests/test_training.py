@@ -15,16 +15,7 @@ from ustk.training.checkpoint import Checkpoint
 
 @pytest.fixture(autouse=True)
 def tiny_edge_size(monkeypatch):
-    class Tiny(torch.nn.Sequential):
-        STRIDE = 4
-
-        def __init__(self, pretrained):
-            convolutions = torch.nn.Conv2d(1, 8, 4, stride=4), torch.nn.Conv2d(8, 4, 1)
-            super().__init__(
-                toys.Scale(1 / 64, -1.5), convolutions[0], torch.nn.ReLU(), convolutions[1]
-            )
-
-    monkeypatch.setattr(family, "EdgeUNet", Tiny)
+    monkeypatch.setattr(family, "EdgeUNet", toys.TinySegmenter)
     monkeypatch.setitem(family.SCHEDULES, "edge", family.Schedule(6, batch=2, learning_rate=0.05))
 
 

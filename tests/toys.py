@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 import torch
-from PIL import Image
+from PIL import Image, ImageDraw
 from torch import nn
 
 from ustk.export.pipeline import Pipeline, Stage
@@ -109,3 +109,26 @@ def control_flow():
         threshold=1,
         phantom="lesion",
     )
+
+
+class TinySegmenter(nn.Sequential):
+    """Stands in for the edge size, at the real input size."""
+
+    HEAD = (64, 64)
+
+    def __init__(self, pretrained=False):
+        layers = nn.Conv2d(1, 8, 4, stride=4), nn.ReLU(), nn.Conv2d(8, 4, 1)
+        super().__init__(Scale(1 / 64, -1.5), *layers)
+
+
+def frames_without_tissue():
+    rng, shape = np.random.default_rng(0), (300, 400)
+    for grey in (0, 20, 128):
+        for noise in (0, 10, 40):
+            yield rng.normal(grey, noise, shape).clip(0, 255)
+    caption = Image.new("L", shape[::-1])
+    ImageDraw.Draw(caption).text((5, 5), "LEFT BREAST 12 MHz\nGain 50", fill=255, font_size=28)
+    yield np.asarray(caption)
+    yield np.pad(np.zeros((240, 340)), 30, constant_values=90)
+    rows = np.arange(300)[:, None]
+    yield (120 + 80 * np.sin(rows)) * (rows < 30) * np.ones(shape)

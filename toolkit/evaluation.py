@@ -2,40 +2,74 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ustk.data.dataset import Sample
 from ustk.progress import track
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
-from ustk.stats import mean_interval, rank_correlation
+from ustk.stats import bland_altman, mean_interval, rank_correlation, weighted_mean
 from ustk.tasks.contract import Task
+from ustk.tasks.facts import Facts, Measured
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """In each frame's own pixels. Rejected frames count, with their candidate."""
+
+    task: Task
+    samples: Sequence[Sample]
+    facts: Sequence[Facts]
+
+    def column(self, name: str) -> NDArray[np.float64]:
+        return np.array([frame[name] for frame in self.facts])
+
+    @property
+    def score(self) -> float:
+        return weighted_mean(self.column("score"), self.column("weight"))
+
+    @property
+    def measured(self) -> dict[str, list[Measured]]:
+        return self.task.measured(self.samples, self.facts)
+
+    @property
+    def metrics(self) -> dict[str, Any]:
+        name, subjects = self.task.metric, [sample.subject for sample in self.samples]
+        scores, weights, accepted = map(self.column, ("score", "weight", "accepted"))
+        metrics = {
+            "frames": len(subjects),
+            "subjects": len(set(subjects)),
+            name: self.score,
+            f"{name}_interval": mean_interval(scores, subjects, weights) if weights.any() else None,
+            **self.task.summarise(self.facts),
+            "accepted": float(accepted.mean()),
+            f"{name}_of_accepted": weighted_mean(scores, weights * accepted),
+            f"uncertainty_{name}_correlation": rank_correlation(self.column("uncertainty"), scores),
+        }
+        for measurement, pairs in self.measured.items():
+            figures = bland_altman([(value, truth) for value, truth in pairs if value is not None])
+            figures = {"labelled": len(pairs)} | figures
+            metrics |= {f"{measurement}_{figure}": value for figure, value in figures.items()}
+        return {
+            key: None if isinstance(value, float) and math.isnan(value) else value
+            for key, value in metrics.items()
+        }
 
 
 def evaluate(
     model: Callable[[Frame], Tensors], task: Task, samples: Sequence[Sample]
-) -> dict[str, Any]:
-    """The task's metric in each frame's own pixels. Rejected frames count, with their candidate."""
-    rows = []
+) -> Evaluation:
+    facts = []
     for sample in track(samples, "Evaluating"):
         example = sample.load()
-        assert example.label is not None
         outputs = model(example.frame)
-        metric = task.label_metric(outputs, example.label)
-        rows.append((metric, outputs["uncertainty"].item(), outputs["accepted"].item()))
-
-    metrics, uncertainties, accepted = np.array(rows).T
-    subjects = [sample.subject for sample in samples]
-    correlation = rank_correlation(uncertainties, metrics)
-    name = task.METRIC
-    return {
-        "frames": len(samples),
-        "subjects": len(set(subjects)),
-        name: float(metrics.mean()),
-        f"{name}_interval": mean_interval(metrics, subjects),
-        "accepted": float(accepted.mean()),
-        f"{name}_of_accepted": float(metrics[accepted > 0].mean()) if accepted.any() else None,
-        f"uncertainty_{name}_correlation": None if math.isnan(correlation) else correlation,
-    }
+        assessed = task.assess(outputs, example)
+        assert assessed is not None
+        facts.append(
+            assessed | {name: outputs[name].item() for name in ("uncertainty", "accepted")}
+        )
+    return Evaluation(task, samples, facts)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,16 +19,39 @@ def rank_correlation(first: ArrayLike, second: ArrayLike) -> float:
     return float(spearmanr(*pair).statistic)
 
 
-def mean_interval(values: ArrayLike, subjects: Sequence[str]) -> tuple[float, float]:
+def weighted_mean(values: ArrayLike, weights: ArrayLike) -> float:
+    return float(np.average(values, weights=weights)) if np.any(weights) else math.nan  # type: ignore[arg-type]
+
+
+def mean_interval(
+    values: ArrayLike, subjects: Sequence[str], weights: ArrayLike = 1
+) -> tuple[float, float]:
     """A 95% bootstrap interval of the mean. It resamples subjects, whose frames are alike."""
     groups = np.unique(subjects, return_inverse=True)[1]
-    sums, counts = np.bincount(groups, np.asarray(values, float)), np.bincount(groups)
+    weights = np.broadcast_to(weights, groups.shape)
+    sums, counts = np.bincount(groups, np.multiply(values, weights)), np.bincount(groups, weights)
     rng = np.random.default_rng(0)
     draws = (rng.integers(len(sums), size=len(sums)) for _ in range(RESAMPLES))
-    low, high = np.percentile(
-        [sums[draw].sum() / counts[draw].sum() for draw in draws], (2.5, 97.5)
-    )
+    means = [sums[draw].sum() / counts[draw].sum() for draw in draws if counts[draw].any()]
+    low, high = np.percentile(means, (2.5, 97.5))
     return float(low), float(high)
+
+
+def bland_altman(pairs: Sequence[tuple[float, float]]) -> dict[str, Any]:
+    """How measured values agree with true ones. A figure is None where there are too few."""
+    values, truths = np.reshape(pairs, (-1, 2)).T
+    errors, several = values - truths, len(pairs) > 1
+    reach = 1.96 * errors.std(ddof=1) if several else 0
+    varied = len(pairs) > 2 and np.ptp(values) and np.ptp(truths)
+    return {
+        "measured": len(pairs),
+        "mean_error": float(np.abs(errors).mean()) if pairs else None,
+        "correlation": float(np.corrcoef(values, truths)[0, 1]) if varied else None,
+        "bias": float(errors.mean()) if pairs else None,
+        "limits_of_agreement": [float(errors.mean() + r) for r in (-reach, reach)]
+        if several
+        else None,
+    }
 
 
 def show(value: object) -> str:

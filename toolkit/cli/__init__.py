@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from ustk.cli import data, deploy, device, models
+from ustk.cli import data, deploy, device, making, models
 from ustk.cli.output import complain
 from ustk.runtimes.errors import BadInput, UstkError
 
@@ -38,7 +38,10 @@ app = typer.Typer(
 app.command("models")(models.list_models)
 app.command()(device.doctor)
 app.add_typer(data.app, name="data")
-app.command()(models.train)
+app.command()(making.train)
+app.command("import")(making.import_checkpoint)
+app.command()(making.pair)
+app.command()(making.distill)
 app.command("eval")(models.evaluate)
 app.command()(deploy.export)
 app.command()(deploy.parity)

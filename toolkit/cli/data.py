@@ -14,9 +14,12 @@ app = typer.Typer(help="Make datasets.", no_args_is_help=True)
 
 @app.command()
 def synth(
-    kind: Annotated[str, typer.Argument(help="The anatomy: lesion.")],
+    kind: Annotated[str, typer.Argument(help="lesion, carotid, spine or spine-sweep.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A new folder.")],
-    count: Annotated[int, typer.Option("--count", "-n", min=1, max=1_000_000)] = 100,
+    count: Annotated[
+        int | None,
+        typer.Option("--count", "-n", min=1, max=1_000_000, show_default="100 frames or 10 sweeps"),
+    ] = None,
     style: Annotated[str, typer.Option(help="cart or handheld.")] = "cart",
     seed: Seed = 0,
     as_json: Json = False,
@@ -25,8 +28,9 @@ def synth(
     require("data")
     from ustk.phantoms.synth import write_phantoms
 
-    write_phantoms(kind.lower(), output, count=count, seed=seed, styles=[style.lower()])
+    count = count or (10 if kind.lower().endswith("sweep") else 100)
+    frames = write_phantoms(kind.lower(), output, count=count, seed=seed, styles=[style.lower()])
     if as_json:
-        print_json({"data": str(output), "kind": kind, "style": style, "frames": count})
+        print_json({"data": str(output), "kind": kind, "style": style, "frames": frames})
     else:
-        say(f"Wrote {count} phantoms to {output}")
+        say(f"Wrote {frames} phantoms to {output}")

@@ -1,5 +1,6 @@
 """ustk export and parity."""
 
+import re
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,16 +16,22 @@ from ustk.cli.options import (
     LimitChanges,
     Split,
     Threads,
+    steps_of,
 )
-from ustk.cli.output import exit_unless, print_checks, print_json, say
+from ustk.cli.output import exit_unless, print_checks, print_json, print_table, say
 from ustk.data.dataset import check_readable, open_dataset
+from ustk.data.region import Region
+from ustk.families.config import Recipe
 from ustk.folders import refuse_inside_bundle
-from ustk.models.config import builtin_models, find_model, is_builtin
+from ustk.models.config import builtin_models, find_model, is_builtin, read_config
 from ustk.parity.limits import Limits
-from ustk.parity.report import Report, check_junit_path, write_junit
+from ustk.parity.report import Report, StepChoice, check_junit_path, write_junit
 from ustk.runtimes.bundle import passed_manifest
 from ustk.runtimes.contract import RUNTIMES
 from ustk.runtimes.errors import BadInput, choose, require
+from ustk.tasks.contract import task_for
+
+MIN_SIDE, MAX_SIDE = 32, 4096
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The folder that holds the bundles.")]
 Junit = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a JUnit report.")]
@@ -43,6 +50,16 @@ def export(
         typer.Option(case_sensitive=False, help="auto is the fastest that meets the limits."),
     ] = "auto",
     data: Annotated[Path | None, typer.Option(help=DATA_HELP, show_default="phantoms")] = None,
+    steps: Annotated[
+        str | None,
+        typer.Option(metavar="N|auto", help="An aligner's DDIM steps.", show_default="its own"),
+    ] = None,
+    frame_size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="Build the resize of such frames in.")
+    ] = None,
+    roi: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="With --frame-size: build this crop in.")
+    ] = None,
     output: Output = Path("bundles"),
     limit: LimitChanges = None,
     keep_failed: Annotated[
@@ -61,9 +78,13 @@ def export(
     targets = list(dict.fromkeys(target.lower() for target in targets))
     for target in targets:
         choose(RUNTIMES, target, "target")
+    framing, asked_steps = _framing(frame_size, roi), steps_of(steps, "auto")
+    aligners = [folder for folder in folders if read_config(folder).sampling]
+    if steps and not aligners:
+        raise BadInput("--steps is for aligners, and none of these models is one")
     dataset = open_dataset(data) if data else None
     if dataset:
-        check_readable(dataset.samples)
+        check_readable(dataset.samples, framing.frame_size and framing.frame_size[::-1])
     if junit:
         check_junit_path(junit)
     require("export")
@@ -71,6 +92,7 @@ def export(
     from ustk.export.writer import target_for
     from ustk.exporting.embedded import phantom_dataset
     from ustk.exporting.job import Export, Settings
+    from ustk.exporting.steps import choose_steps
     from ustk.models.store import load_model
 
     for target in targets:  # a missing library or device should stop the job before it starts
@@ -79,14 +101,25 @@ def export(
     settings = Settings(output, precision, limits, keep_failed, device, threads)
     reports = []
     for folder in folders:
-        pipeline = load_model(folder)
-        with nullcontext(dataset) if dataset else phantom_dataset(pipeline.phantom) as frames:
+        model, recipe, choice = load_model(folder), framing, None
+        task = task_for(model.pipeline(recipe))
+        phantoms = phantom_dataset(model.config.phantom, recipe)
+        with nullcontext(dataset) if dataset else phantoms as frames:
+            if folder in aligners and asked_steps == "auto":
+                choice = choose_steps(model, recipe, task.labelled(frames).split("val"))
+            if folder in aligners:
+                recipe = recipe.model_copy(
+                    update={"steps": choice.chosen if choice else asked_steps}
+                )
+            if choice and not as_json:
+                _print_curve(choice)
             job = Export(
-                pipeline,
+                model.pipeline(recipe),
                 frames,
                 settings,
                 data="user" if dataset else "phantoms",
                 allow_int8=dataset is not None or is_builtin(folder),
+                steps=choice,
             )
             for target in targets:
                 reports.append(job.to(target))
@@ -113,8 +146,9 @@ def parity(
 ) -> None:
     """Compare a bundle with its PyTorch reference, frame by frame."""
     require("export")
-    samples = open_dataset(data).split(split)
-    manifest = passed_manifest(folder)
+    dataset, manifest = open_dataset(data), passed_manifest(folder)
+    samples = task_for(manifest).labelled(dataset).split(split)
+    check_readable(samples, manifest.input.fixed_shape)
     limits = Limits.model_validate(manifest.limits).with_changes(limit or [])
     if junit:
         check_junit_path(junit)
@@ -134,6 +168,34 @@ def parity(
     else:
         _print_report(report)
     exit_unless(report.passed)
+
+
+def _framing(frame_size: str | None, roi: str | None) -> Recipe:
+    if frame_size is None:
+        if roi is not None:
+            raise BadInput("--roi needs --frame-size: the size of the frames that it crops")
+        return Recipe()
+    sides = re.fullmatch(r"(\d{1,4})[x\u00d7](\d{1,4})", frame_size.lower().replace(" ", ""))
+    if not sides or not all(MIN_SIDE <= int(side) <= MAX_SIDE for side in sides.groups()):
+        raise BadInput(
+            f"--frame-size is {frame_size!r}, but must be WxH, like 640x480, "
+            f"with sides of {MIN_SIDE} to {MAX_SIDE} pixels"
+        )
+    size, region = (int(sides[1]), int(sides[2])), None if roi is None else Region.parse(roi)
+    if region and not region.is_inside(*size):
+        raise BadInput(f"--roi {roi} is not inside a frame of {frame_size}")
+    return Recipe(frame_size=size, roi=region)
+
+
+def _print_curve(choice: StepChoice) -> None:
+    print_table(
+        ("Steps", choice.metric, "Accepted", "ms in PyTorch"),
+        (
+            (t.steps, f"{t.quality:.3f}", f"{t.accepted:.0%}", f"{t.pytorch_ms:.0f}")
+            for t in choice.curve
+        ),
+    )
+    say(f"--steps auto chose {choice.chosen}, on {choice.frames} frames of val")
 
 
 def _print_report(report: Report) -> None:

@@ -9,6 +9,7 @@ import typer
 
 from ustk.cli.options import BundleFolder, Device, Json, Threads, above_zero
 from ustk.cli.output import complain, exit_unless, print_checks, print_json, print_table, say
+from ustk.data.region import Region
 from ustk.inference import run as inference
 from ustk.progress import printable, status
 from ustk.runtimes import selftest
@@ -36,7 +37,7 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Run a bundle on frames."""
-    region = inference.Region.parse(roi) if roi is not None else None
+    region = Region.parse(roi) if roi is not None else None
     bundle = load(folder, device=device, threads=threads)
     unreadable = False
     for result in inference.run(bundle, inputs, output, spacing_mm=spacing, region=region):
@@ -61,6 +62,11 @@ def _result_line(result: dict[str, Any]) -> str:
         for name, value in result.items()
         if isinstance(value, int | float) and name not in ("frame", "accepted", "spacing_mm")
     ]
+    if "points" in result:
+        found = (f"({x:.1f}, {y:.1f})" if x is not None else "absent" for x, y in result["points"])
+        parts.append(f"points {' '.join(found)}")
+    if "sweep" in result and result["curvature_deg"] is None:
+        parts.append("too few frames of this sweep were accepted for an angle")
     return f"{result['input']}{page}: {', '.join(parts)}"
 
 

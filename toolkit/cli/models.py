@@ -1,21 +1,23 @@
-"""ustk models, train and eval."""
+"""ustk models and eval."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from ustk.cli.options import Data, Device, Json, Seed, Split, Threads, above_zero
-from ustk.cli.output import print_json, print_table, say
-from ustk.data.dataset import open_dataset
-from ustk.models.config import CARD, WEIGHTS, Size, builtin_models, find_model, read_config
+from ustk.cli.options import Data, Device, Json, Split, Threads, steps_of
+from ustk.cli.output import print_json, print_metrics, print_table, say
+from ustk.data.dataset import check_readable, open_dataset
+from ustk.families.config import Recipe
+from ustk.folders import refuse_inside_bundle
+from ustk.models.config import CARD, WEIGHTS, builtin_models, find_model, read_config
 from ustk.runtimes.bundle import load
 from ustk.runtimes.errors import BadInput, require
 from ustk.runtimes.manifest import MANIFEST
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
-from ustk.tasks.contract import task_for
+from ustk.tasks.contract import Described, task_for
 
 
 def list_models(as_json: Json = False) -> None:
@@ -38,64 +40,41 @@ def list_models(as_json: Json = False) -> None:
         )
 
 
-def train(
-    family: Annotated[str, typer.Argument(help="The model family: segmenter.")],
-    data: Data,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
-    size: Annotated[Size, typer.Option(case_sensitive=False)] = "edge",
-    minutes: Annotated[
-        float | None, typer.Option(callback=above_zero, help="Optimise for at most this long.")
-    ] = None,
-    steps: Annotated[int | None, typer.Option(min=1, show_default="by size")] = None,
-    batch: Annotated[int | None, typer.Option(min=1, show_default="by size")] = None,
-    phantoms: Annotated[int, typer.Option(min=0, help="Mix in this many phantoms.")] = 0,
-    pretrained: Annotated[
-        bool, typer.Option("--pretrained", help="Download an ImageNet encoder to start from.")
-    ] = False,
-    credit: Annotated[str, typer.Option(help="Whose data this is, for the card.")] = "",
-    resume: Annotated[bool, typer.Option("--resume", help="Carry on from the checkpoint.")] = False,
-    seed: Seed = 0,
-    as_json: Json = False,
-) -> None:
-    """Train a model, fit its rejection threshold and write its card."""
-    require("train")
-    dataset = open_dataset(data)
-    from ustk.training import train as training
-
-    options = training.Options(
-        family=family.lower(),
-        size=size,
-        seed=seed,
-        phantoms=phantoms,
-        pretrained=pretrained,
-        steps=steps,
-        batch=batch,
-        minutes=minutes,
-        credit=credit,
-    )
-    metrics = training.train(dataset, output, options, resume=resume)
-    _print_metrics({"model": str(output), "split": "val"}, metrics, as_json)
-
-
 def evaluate(
     subject: Annotated[
         str, typer.Argument(metavar="MODEL|BUNDLE", help="A built-in model, or a folder.")
     ],
     data: Data,
     split: Split = "test",
+    steps: Annotated[
+        str | None,
+        typer.Option(metavar="N|full", help="An aligner's DDIM steps, or its full sampler."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A folder for plots of each measurement.")
+    ] = None,
     device: Device = None,
     threads: Threads = None,
     as_json: Json = False,
 ) -> None:
     """Score a model or a bundle against labels."""
     require("data")
-    samples = open_dataset(data).split(split, labelled=True)
+    if output:
+        require("plots")
+    dataset, recipe = open_dataset(data), Recipe(steps=steps_of(steps, "full"))
     from ustk import evaluation
 
     model: Callable[[Frame], Tensors]
+    described: Described
     if Path(subject, MANIFEST).exists():
+        if steps:
+            raise BadInput(
+                f"--steps is for models, and the bundle {subject} has its steps built in"
+            )
+        if output:
+            refuse_inside_bundle(output, Path(subject))
         model = bundle = load(subject, device=device, threads=threads)
-        task, runtime = bundle.manifest.task, bundle.manifest.target
+        described, runtime = bundle.manifest, bundle.manifest.target
     else:
         folder = find_model(subject)
         if device or threads:
@@ -103,17 +82,19 @@ def evaluate(
         require("models")
         from ustk.models.store import load_model
 
-        model = pipeline = load_model(folder)
-        task, runtime = pipeline.task, "pytorch"
+        stored = load_model(folder)
+        model = described = stored.pipeline(stored.recipe_for(dataset.split(split), recipe))
+        runtime = "pytorch"
+    task = task_for(described)
+    samples = task.labelled(dataset).split(split, labelled=True)
+    check_readable(samples, described.input.fixed_shape)
+    result = evaluation.evaluate(model, task, samples)
     about = {"model": subject, "runtime": runtime, "evidence": "executed", "split": split}
-    _print_metrics(about, evaluation.evaluate(model, task_for(task), samples), as_json)
+    plots = []
+    if output:
+        from ustk.plots import plot_agreement
 
-
-def _print_metrics(about: dict[str, str], metrics: dict[str, Any], as_json: bool) -> None:
-    from ustk.stats import show
-
-    if as_json:
-        print_json(about | metrics)
-    else:
-        say(f"{about['model']} on the {about['split']} split", "bold")
-        print_table(("Metric", "Value"), ((name, show(value)) for name, value in metrics.items()))
+        plots = [str(plot_agreement(*item, output)) for item in result.measured.items()]
+    print_metrics(about | ({"plots": plots} if output else {}), result.metrics, as_json)
+    if output and not as_json:
+        say(f"Plots: {', '.join(plots) or 'none, as the labels give no imt_mm or curvature_deg'}")

@@ -2,15 +2,29 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, TypeVar
 
 import typer
+
+from ustk.families.config import MAX_STEPS
+from ustk.runtimes.errors import BadInput
+
+Word = TypeVar("Word", Literal["auto"], Literal["full"])
 
 
 def above_zero(value: float | None) -> float | None:
     if value is not None and not 0 < value < math.inf:
         raise typer.BadParameter(f"{value} is not a number above zero")
     return value
+
+
+def steps_of(text: str | None, word: Word) -> int | Word | None:
+    """The value of --steps: a number, or the one word that the command also takes."""
+    if text is None or text.strip().lower() == word:
+        return None if text is None else word
+    if not (text.strip().isdecimal() and 1 <= int(text[:9]) <= MAX_STEPS):
+        raise BadInput(f"--steps is {text!r}, but must be {word} or a number from 1 to {MAX_STEPS}")
+    return int(text)
 
 
 DATA_HELP = "A folder of frames, or a folder with labels.csv."

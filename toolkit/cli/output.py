@@ -1,7 +1,7 @@
 """Printing results for people and for programs."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import typer
 from rich import box
@@ -33,6 +33,21 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(printable(str(cell)) for cell in row))
     console.print(table)
+
+
+def print_metrics(
+    about: Mapping[str, object], metrics: Mapping[str, object], as_json: bool
+) -> None:
+    from ustk.stats import show
+
+    if as_json:
+        print_json({**about, **metrics})
+    else:
+        say(
+            f"{about['model']}" + (f" on the {about['split']} split" if about["split"] else ""),
+            "bold",
+        )
+        print_table(("Metric", "Value"), ((name, show(value)) for name, value in metrics.items()))
 
 
 def print_checks(checks: Sequence[Check]) -> None:

@@ -12,7 +12,7 @@ from ustk.data.pictures import find_pictures, read_frame, read_mask
 from ustk.data.table import Row, read_table
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput
-from ustk.runtimes.resize import Frame
+from ustk.runtimes.resize import Frame, require_shape
 
 LABELS = "labels.csv"
 SHARES = {"train": 0.5, "val": 0.2, "test": 0.3}
@@ -21,6 +21,7 @@ MIN_CLIPS = 5  # fewer subfolders than this are more likely classes than clips
 
 UNKNOWN = -1
 Label = NDArray[np.int8]  # 1 inside, 0 outside, UNKNOWN where nobody traced
+Points = NDArray[np.floating]  # a row of x, y for each landmark, NaN where it is absent
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Example:
     subject: str
     frame: Frame
     label: Label | None = None
+    points: Points | None = None
+    spacing_mm: float | None = None
     variant: str = ""  # how it differs from the file, if it does
 
 
@@ -45,13 +48,36 @@ class Sample:
     mask: Path | None = None
     spacing_mm: float | None = None
     traced_columns: tuple[int, int] | None = None
-    source: str = ""  # its row of labels.csv
+    points: Points | None = None
+    row: Row | None = None  # of labels.csv
+
+    @property
+    def source(self) -> str:
+        return self.row.source if self.row else str(self.image)
+
+    @property
+    def labelled(self) -> bool:
+        return self.mask is not None or self.points is not None
+
+    def number(self, column: str) -> float | None:
+        return self.row.number(column) if self.row else None
 
     def load(self) -> Example:
         frame = read_frame(self.image)
-        if self.mask is None:
-            return Example(self.name, self.subject, frame)
-        label = read_mask(self.mask).astype(np.int8)
+        height, width = frame.shape
+        if (
+            self.points is not None
+            and ((self.points <= -1) | (self.points > (width, height))).any()
+        ):
+            raise BadInput(
+                f"{self.source}: a landmark lies outside the {width}x{height} image. "
+                "Leave both cells of an absent landmark empty."
+            )
+        label = self._label(self.mask, frame) if self.mask else None
+        return Example(self.name, self.subject, frame, label, self.points, self.spacing_mm)
+
+    def _label(self, mask: Path, frame: Frame) -> Label:
+        label = read_mask(mask).astype(np.int8)
         if label.shape != frame.shape:
             raise BadInput(
                 f"{self.source}: the mask is {label.shape[1]}x{label.shape[0]} pixels, "
@@ -60,13 +86,19 @@ class Sample:
         if self.traced_columns:
             first, last = self.traced_columns
             label[:, :first] = label[:, last + 1 :] = UNKNOWN
-        return Example(self.name, self.subject, frame, label)
+        return label
 
 
 @dataclass(frozen=True)
 class Dataset:
     folder: Path
     samples: list[Sample]
+    label: str = "mask"
+    label_columns: str = "a 'mask' column"
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return row.columns if (row := self.samples[0].row) else ()
 
     def split(self, name: str, *, labelled: bool = False) -> list[Sample]:
         """The samples of `train`, `val`, `test` or `all`. There is at least one."""
@@ -79,19 +111,22 @@ class Dataset:
                 f"{self.folder} has no frames in its {name!r} split. Add frames from more "
                 f"subjects, or set the 'split' column of {LABELS}."
             )
-        unlabelled = next((sample for sample in samples if sample.mask is None), None)
+        unlabelled = next((sample for sample in samples if not sample.labelled), None)
         if labelled and unlabelled:
             raise BadInput(
-                f"{unlabelled.source or self.folder}: {unlabelled.name} has no mask. "
-                f"This command needs {LABELS} to name one for each frame, in a 'mask' column."
+                f"{unlabelled.source if unlabelled.row else self.folder}: {unlabelled.name} has "
+                f"no {self.label}. This command needs {LABELS} to give that for each frame, in "
+                f"{self.label_columns}."
             )
         return samples
 
 
-def check_readable(samples: Sequence[Sample]) -> None:
-    """Meet an unreadable file now, and not after minutes of work."""
+def check_readable(samples: Sequence[Sample], shape: tuple[int, ...] | None = None) -> None:
+    """Meet an unreadable file, or one of the wrong size, now and not after minutes of work."""
     for sample in track(samples, "Reading"):
-        sample.load()
+        frame = sample.load().frame
+        if shape:
+            require_shape(frame, shape, str(sample.image))
 
 
 def labels_file(folder: Path) -> Path | None:
@@ -168,7 +203,7 @@ def _sample(row: Row, folder: Path) -> Sample:
         mask=folder / paths["mask"] if "mask" in paths else None,
         spacing_mm=spacing,
         traced_columns=traced,
-        source=row.source,
+        row=row,
     )
 
 

@@ -17,8 +17,14 @@ HEADER_SEARCH_ROWS = 20
 class Row:
     """One line's filled cells, by lower-case column name."""
 
-    source: str  # the file and line, for messages
+    file: Path
+    line: int
     cells: dict[str, str]
+    columns: tuple[str, ...]  # all that the header names, in its order
+
+    @property
+    def source(self) -> str:
+        return f"{self.file}, line {self.line}"
 
     def error(self, cause: str) -> BadInput:
         return BadInput(f"{self.source}: {cause}")
@@ -68,10 +74,10 @@ def _rows(text: str, delimiter: str, key: str, path: Path) -> list[Row] | None:
     if repeated := [name for name in header if name and header.count(name) > 1]:
         raise BadInput(f"{path} has two columns named {repeated[0]!r}")
 
-    rows = []
+    rows, columns = [], tuple(filter(None, header))
     for cells in reader:
         filled = {n: c.strip() for n, c in zip(header, cells, strict=False) if n and c.strip()}
-        row = Row(f"{path}, line {reader.line_num}", filled)
+        row = Row(path, reader.line_num, filled, columns)
         if any(cell.strip() for cell in cells[len(header) :]):
             raise row.error(f"more cells than the header has. Quote any that holds {delimiter!r}.")
         if filled:

@@ -34,6 +34,8 @@ def _vary(example: Example, rng: np.random.Generator, *, flip: bool) -> Example:
 
     return replace(
         example,
+        # Which landmark a flip turns each into is not always known.
+        points=None if flip or example.points is None else np.add(example.points, (right, down)),
         frame=np.rint(np.clip(move(example.frame) * gain, 0, 255)).astype(np.uint8),
         label=None if example.label is None else move(example.label),
         variant=f"{'flipped, ' * flip}shifted {right:+d},{down:+d}, gain {gain:.2f}",

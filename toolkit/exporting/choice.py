@@ -21,16 +21,19 @@ def try_precisions(
     samples: Sequence[Sample],
     limits: Limits,
 ) -> list[Trial]:
+    """Try the fastest first, until one passes."""
     bundles = {precision: saved.bundle for precision, saved in files.items() if saved.bundle}
-    times = race(bundles, [sample.load().frame for sample in samples[:8]])
-    trials = []
-    for precision, saved in files.items():
-        report = gate(saved, traced, samples, limits.with_margin(), min_originals=1)
+    raced = race(bundles, [sample.load().frame for sample in samples[:8]])
+    times = {precision: raced.get(precision) for precision in files}
+    trials: list[Trial] = []
+    while times and not any(trial.passed for trial in trials):
+        precision = fastest(times)
+        report = gate(files[precision], traced, samples, limits.with_margin(), min_originals=1)
         trials.append(
             Trial(
                 precision=precision,
                 passed=report.passed,
-                ms=times.get(precision),
+                ms=times.pop(precision),
                 frames=report.frames,
                 originals=report.originals,
                 missed=[check for check in report.checks if not check.passed],
@@ -39,13 +42,10 @@ def try_precisions(
     return trials
 
 
-def fastest(trials: Sequence[Trial]) -> Precision:
-    """Trials come most precise first. Untimed, the lower precision is taken to be faster.
-
-    If none passed, the gate gets the most precise.
-    """
-    best, *others = [trial for trial in trials if trial.passed] or trials[:1]
-    for trial in others:
-        if trial.ms is None or best.ms is None or trial.ms * WORTHWHILE_SPEED_UP < best.ms:
-            best = trial
-    return best.precision
+def fastest(times: Mapping[Precision, float | None]) -> Precision:
+    """The most precise comes first. Untimed, the lower precision is taken to be faster."""
+    (best, least), *others = times.items()
+    for precision, ms in others:
+        if ms is None or least is None or ms * WORTHWHILE_SPEED_UP < least:
+            best, least = precision, ms
+    return best

@@ -10,17 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ustk.export.pipeline import Pipeline
+from ustk.exporting.embedded import on_screen
+from ustk.families.config import Recipe
 from ustk.parity.gate import Candidate
 from ustk.phantoms.synth import GOLDEN, phantom
 from ustk.runtimes.errors import CheckFailed
 from ustk.runtimes.manifest import Expected, Golden, Precision
-from ustk.runtimes.resize import Frame, resize
+from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Step, Tensors, run_stages, skip_modes
-from ustk.runtimes.selftest import relative_error, stack_pools
+from ustk.runtimes.selftest import relative_error, stack_pools, thinned
 
 FOLDER = "golden"
-SHAPE = (300, 400)  # not a model's own, so that the self-test covers the resize too
+SIZE = (400, 300)  # not a model's own, so that the self-test covers the resize too
 PHANTOMS, DRAWN = 6, 12
+MOST_VALUES = 1 << 16  # of one tensor, for each frame
 
 
 def golden_frames(pipeline: Pipeline) -> Frame:
@@ -31,9 +34,10 @@ def golden_frames(pipeline: Pipeline) -> Frame:
         return abs(math.log(max(uncertainty, 1e-9) / pipeline.threshold)) if uncertainty < 1 else 0
 
     drawn = (phantom(pipeline.phantom, (GOLDEN, index))[0] for index in range(DRAWN))
-    frames = [np.rint(resize(frame, SHAPE)).astype(np.uint8) for frame in drawn]
+    recipe = Recipe.of(pipeline.recipe)
+    frames = [on_screen(scan, recipe.frame_size or SIZE, recipe.roi) for scan in drawn]
     clearest = sorted(frames, key=clearance, reverse=True)[:PHANTOMS]
-    return np.stack([*clearest, np.zeros(SHAPE, np.uint8)])
+    return np.stack([*clearest, np.zeros_like(frames[0])])
 
 
 def tolerance(error: float, precision: Precision, *, probe: bool) -> float:
@@ -61,18 +65,22 @@ def write_golden(
     (folder / FOLDER).mkdir()
     modes: dict[bool, dict[str, Expected]] = {False: {}, True: {}}
     for skips in skip_modes(pipeline.steps):
-        names = (*pipeline.probes, *pipeline.outputs)
+        names = [n for n in (*pipeline.probes, *pipeline.outputs) if n not in pipeline.picks]
         expected = stack_pools(pipeline.pool, frames, names, skips=skips)
         runs = [stack_pools(partial(pool, c.steps), frames, names, skips=skips) for c in candidates]
         for name, values in expected.items():
+            stride = -(-values[0].size // MOST_VALUES) | 1  # odd, so that it meets every column
+            values = thinned(values, stride)
             error = max(
-                relative_error(run[name], values) if name in run else math.inf for run in runs
+                relative_error(thinned(run[name], stride), values) if name in run else math.inf
+                for run in runs
             )
             if not math.isfinite(error):
                 raise CheckFailed(f"{pipeline.model}: {name!r} is not finite on a self-test frame")
             modes[skips][name] = Expected(
                 file=_save(values, folder, f"{'shipped' if skips else 'unskipped'}-{name}"),
                 tolerance=tolerance(error, precision, probe=name in pipeline.probes),
+                stride=stride,
             )
     return Golden(
         frames=_save(frames, folder, "frames"), unskipped=modes[False], shipped=modes[True]

@@ -12,12 +12,12 @@ from ustk.export.opening import SavedFiles, needs_stand_in, open_saved
 from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
-from ustk.exporting.choice import fastest, try_precisions
+from ustk.exporting.choice import try_precisions
 from ustk.exporting.golden import golden_frames, write_golden
 from ustk.folders import new_folder, scratch_in, write_json
 from ustk.parity.gate import candidates_for, gate
 from ustk.parity.limits import Limits
-from ustk.parity.report import Report
+from ustk.parity.report import Report, StepChoice
 from ustk.progress import printable, status, track
 from ustk.runtimes.errors import BadInput, UstkError
 from ustk.runtimes.manifest import (
@@ -29,6 +29,7 @@ from ustk.runtimes.manifest import (
     write_manifest,
 )
 from ustk.runtimes.resize import Frame
+from ustk.tasks.contract import task_for
 
 MIN_CALIBRATION_FRAMES, MAX_CALIBRATION_FRAMES = 64, 256
 
@@ -54,9 +55,11 @@ class Export:
         *,
         data: Literal["phantoms", "user"] = "user",
         allow_int8: bool = True,
+        steps: StepChoice | None = None,
     ) -> None:
         self.traced = TracedPipeline(pipeline)
-        self.dataset, self.settings, self.data = dataset, settings, data
+        self.dataset = task_for(pipeline).labelled(dataset)
+        self.settings, self._about = settings, {"data": data, "steps": steps}
         self._allow_int8, self._calibrated = allow_int8, False
         if settings.precision == "int8" and not allow_int8:
             raise BadInput(
@@ -94,12 +97,12 @@ class Export:
             if choosing:
                 self._announce(f"choosing a precision for {target}")
                 trials = try_precisions(files, self.traced, choosing, settings.limits)
-                precision = fastest(trials)
+                precision = trials[-1].precision if trials[-1].passed else precisions[0]
 
             self._announce(f"gating {target} {precision}")
             saved = files[precision]
             report = gate(saved, self.traced, gating, settings.limits)
-            report = report.model_copy(update={"data": self.data, "auto": trials})
+            report = report.model_copy(update=self._about | {"auto": trials})
             if report.passed:
                 folder = settings.output / report.name
                 self._publish(saved, report, folder)

@@ -12,6 +12,18 @@ EVIDENCE_CAP = 20.0
 EVIDENCE_FLOOR = 1e-6
 BETA_FLOOR = 0.2
 
+MAP = (1, 2, 3)
+BLANK_BELOW = 2.0  # mean distance from the frame's mean, in grey levels
+FINITE_BELOW = 1e30
+
+
+def is_sound(head: Tensor, frame: Tensor) -> Tensor:
+    """0 for a blank frame or a non-finite head, and otherwise 1."""
+    contrast = (frame - frame.mean(MAP, keepdim=True)).abs().mean(MAP, keepdim=True)
+    finite = head.abs().sum(MAP, keepdim=True) < FINITE_BELOW
+    # Floats stand in for booleans, which not every target can combine.
+    return (contrast > BLANK_BELOW).float() * finite.float()
+
 
 class Evidence(NamedTuple):
     """NIG parameters. Alpha is kept less one, because `alpha - 1` rounds to zero."""

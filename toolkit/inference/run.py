@@ -1,54 +1,43 @@
 """Each frame of each input through a bundle."""
 
-import re
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
-from typing_extensions import Self
 
-from ustk.data.dataset import labels_file, open_dataset
+from ustk.data.dataset import Sample, labels_file, open_dataset
 from ustk.data.pictures import find_pictures, read_frames
+from ustk.data.region import Region
 from ustk.folders import refuse_inside_bundle
 from ustk.inference.results import Result, ResultFolder
+from ustk.inference.sheet import candidate_sheet
+from ustk.measurements.curvature import sweeps
 from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.errors import BadInput
-from ustk.runtimes.resize import Frame
+from ustk.runtimes.resize import Frame, require_shape
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.contract import task_for
 
 MAX_PRINTED_VALUES = 64
 
 
-class Region(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
+class Angles:
+    """Gathers the spine's centre from each frame, and reports a sweep's angle with its last."""
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        if not re.fullmatch(r"(\d+,){2}0*[1-9]\d*,0*[1-9]\d*", text.replace(" ", "")):
-            raise BadInput(f"--roi is {text!r}, but must be X,Y,W,H in pixels, like 40,20,512,400")
-        return cls(*map(int, text.replace(" ", "").split(",")))
+    def __init__(self, samples: Sequence[Sample], spacing_mm: float | None) -> None:
+        self._ending = {sweep.frames[-1]: sweep for sweep in sweeps(samples, spacing_mm)}
+        self._centres = [math.nan] * len(samples)
 
-    def crop(self, frame: Frame, path: Path) -> Frame:
-        part = frame[self.y : self.y + self.height, self.x : self.x + self.width]
-        if part.shape != (self.height, self.width):
-            raise BadInput(
-                f"{path} is {frame.shape[1]}x{frame.shape[0]}, and --roi is not inside it"
-            )
-        return part
-
-    def put_back(self, name: str, layer: Image.Image, frame: Frame) -> Image.Image:
-        """A picture of the region, in the whole frame's pixels."""
-        whole = Image.fromarray(frame if name == "overlay" else np.zeros_like(frame))
-        whole = whole.convert(layer.mode)
-        whole.paste(layer, (self.x, self.y))
-        return whole
+    def after(self, place: int, result: Result) -> Result:
+        if result["accepted"]:
+            self._centres[place] = np.array(result["points"], float)[:, 0].mean()
+        if not (sweep := self._ending.get(place)):
+            return {}
+        angle = sweep.angle(self._centres)
+        return {"sweep": sweep.name, "curvature_deg": angle and round(angle, 2)}
 
 
 def run(
@@ -60,39 +49,59 @@ def run(
     region: Region | None = None,
 ) -> Iterator[Result | BadInput]:
     """A result for each frame. A file that cannot be read yields its error, and the rest go on."""
-    task = task_for(bundle.manifest.task)
+    manifest, task = bundle.manifest, task_for(bundle.manifest)
+    if region and manifest.input.fixed_shape:
+        raise BadInput(f"{bundle.folder} has its crop built in. Drop --roi.")
     if output:
         refuse_inside_bundle(output, bundle.folder)
     with closing(ResultFolder(output)) if output else nullcontext() as folder:
-        for path, listed_spacing in _files(inputs, folder.pictures() if folder else set()).items():
-            spacing = spacing_mm or listed_spacing
+        samples = _samples(inputs, folder.pictures() if folder else set())
+        angles = Angles(samples, spacing_mm) if manifest.task == "landmarks" else None
+        for place, sample in enumerate(samples):
+            path, spacing = sample.image, spacing_mm or sample.spacing_mm
             try:
                 for index, frame in enumerate(read_frames(path)):
+                    require_shape(frame, manifest.input.fixed_shape or frame.shape, str(path))
                     box = region or Region(0, 0, *frame.shape[::-1])
                     part = box.crop(frame, path)
-                    outputs = bundle(part)
+                    pool = bundle.pool(part) if folder else bundle(part)
                     result = {"input": str(path), "frame": index, "spacing_mm": spacing}
-                    result |= _small(outputs) | task.measurements(outputs, part, spacing)
+                    result |= _small({name: pool[name] for name in manifest.outputs})
+                    result |= task.readings(pool, part, spacing, box[:2])
+                    result |= angles.after(place, result) if angles else {}
                     if folder:
-                        layers = task.layers(outputs, part).items()
-                        whole = {name: box.put_back(name, layer, frame) for name, layer in layers}
-                        result = folder.add(path, result, whole)
+                        layers = task.layers(pool, part)
+                        pictures = {n: _put_back(n, layers[n], frame, box) for n in layers}
+                        if "candidates" in pool:
+                            pictures["candidates"] = candidate_sheet(
+                                manifest, pool, layers["overlay"]
+                            )
+                        result = folder.add(path, result, pictures)
                     yield result
             except BadInput as error:
                 yield error
 
 
-def _files(inputs: Sequence[Path], earlier_results: set[Path]) -> dict[Path, float | None]:
-    """Each file to read, with its spacing where a dataset lists one."""
-    files: dict[Path, float | None] = {}
+def _samples(inputs: Sequence[Path], earlier_results: set[Path]) -> list[Sample]:
+    """Each file to read, once, with its row where a dataset lists it."""
+    samples: list[Sample] = []
     for path in inputs:
         if not path.is_dir():
-            files[path] = None
+            samples.append(Sample(path.name, path, path.name))
         elif labels_file(path):
-            files |= {sample.image: sample.spacing_mm for sample in open_dataset(path).samples}
+            samples += open_dataset(path).samples
         else:
-            files |= {p: None for p in find_pictures(path) if p.resolve() not in earlier_results}
-    return files
+            pictures = (p for p in find_pictures(path) if p.resolve() not in earlier_results)
+            samples += [Sample(picture.name, picture, picture.name) for picture in pictures]
+    return list({sample.image: sample for sample in samples}.values())
+
+
+def _put_back(name: str, layer: Image.Image, frame: Frame, region: Region) -> Image.Image:
+    """A picture of the region, in the whole frame's pixels."""
+    whole = Image.fromarray(frame if name == "overlay" else np.zeros_like(frame))
+    whole = whole.convert(layer.mode)
+    whole.paste(layer, region[:2])
+    return whole
 
 
 def _small(outputs: Tensors) -> Result:

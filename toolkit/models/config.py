@@ -1,27 +1,14 @@
-"""config.json, and finding a model by name. Needs no torch."""
+"""Finding a model by name, and reading its config.json. Needs no torch."""
 
 from pathlib import Path
-from typing import Literal
 
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 
+from ustk.families.config import ModelConfig
 from ustk.runtimes.errors import BadInput, first_cause
-from ustk.runtimes.manifest import Record
 
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
 BUILTIN_FOLDER = Path(__file__).parents[1] / "builtin"
-
-Size = Literal["edge", "paper"]
-
-
-class ModelConfig(Record):
-    format: Literal[1] = 1
-    family: str
-    size: Size
-    phantom: str  # the kind that stands in for data in export and in the self-test
-    threshold: float = Field(1, gt=0, le=1)
-    steps: int = 0
-    weights_sha256: str | None = None
 
 
 def builtin_models() -> dict[str, Path]:

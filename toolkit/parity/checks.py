@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ustk.parity.comparison import Comparison
-from ustk.parity.limits import MIN_ORIGINALS, Limits
+from ustk.parity.limits import FLOORS, MIN_ORIGINALS, Limits
 from ustk.runtimes.manifest import Check, Precision
 from ustk.stats import mean_interval, rank_correlation
 
@@ -43,16 +43,19 @@ def judge(
 
 
 def _agreement(frames: Sequence[Comparison], name: str, limit: float, min_originals: int) -> Check:
-    telling = [frame for frame in frames if not math.isnan(frame.agreement[name])]
+    """The mean over frames. Where several things must meet the limit, the worst of their means."""
+    check, worst = (Check.at_least, np.min) if name in FLOORS else (Check.at_most, np.max)
+    values = np.array([frame.agreement[name] for frame in frames])
+    telling = [frame for frame, row in zip(frames, values, strict=True) if np.isfinite(row).any()]
     if (originals := count_originals(telling)) < min_originals:
         note = (
             f"{originals} original frames have a result to compare, and {min_originals} are "
             "needed. Give --data with more frames in which the model finds something."
         )
-        return Check.at_least(name, math.nan, limit, note)
+        return check(name, math.nan, limit, note)
     empty = len(frames) - len(telling)
     note = f"frames left out as empty on both sides: {empty}" if empty else ""
-    return Check.at_least(name, float(np.mean([f.agreement[name] for f in telling])), limit, note)
+    return check(name, float(worst(np.ma.masked_invalid(values).mean(axis=0))), limit, note)
 
 
 def _rank(frames: Sequence[Comparison], limit: float) -> Check:

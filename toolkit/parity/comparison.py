@@ -11,6 +11,7 @@ from ustk.export.pipeline import Pipeline
 from ustk.runtimes.runner import Tensors
 from ustk.runtimes.selftest import relative_error
 from ustk.tasks.contract import task_for
+from ustk.tasks.facts import Agreement
 
 
 class Pair(NamedTuple):
@@ -26,7 +27,7 @@ class Comparison:
     digest: str  # of an original frame, so that copies count once; empty for a variant
     finite: bool
     error: float  # the largest relative error of any tensor that precedes a threshold
-    agreement: dict[str, float]
+    agreement: Agreement
     uncertainty: Pair
     accepted: Pair
     label_metric: Pair | None
@@ -39,7 +40,8 @@ class Comparison:
 def compare(
     reference: Pipeline, example: Example, expected: Tensors, actual: Tensors
 ) -> Comparison:
-    task, label = task_for(reference.task), example.label
+    task = task_for(reference)
+    before, after = task.assess(expected, example), task.assess(actual, example)
     # A probe that only the reference wrote, because the other skipped its stage, shows as a flip.
     shared = [n for n in (*reference.probes, *reference.outputs) if n in expected and n in actual]
     continuous = [name for name in shared if name in reference.probes]
@@ -54,10 +56,8 @@ def compare(
         digest="" if example.variant else hashlib.sha256(example.frame.tobytes()).hexdigest(),
         finite=all(np.isfinite(pool[name]).all() for pool in (expected, actual) for name in shared),
         error=max(relative_error(actual[name], expected[name]) for name in continuous),
-        agreement=task.agreement(expected, actual),
+        agreement=task.agreement(expected, actual, example),
         uncertainty=scalars("uncertainty"),
         accepted=scalars("accepted"),
-        label_metric=None
-        if label is None
-        else Pair(task.label_metric(expected, label), task.label_metric(actual, label)),
+        label_metric=Pair(before["score"], after["score"]) if before and after else None,
     )

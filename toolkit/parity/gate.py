@@ -10,7 +10,7 @@ from ustk.export.opening import SavedFiles
 from ustk.export.tracing import TracedPipeline
 from ustk.parity.checks import count_originals, judge
 from ustk.parity.comparison import Comparison, compare
-from ustk.parity.limits import MIN_ORIGINALS, Limits
+from ustk.parity.limits import FLOORS, MIN_ORIGINALS, Limits
 from ustk.parity.report import Report, WorstFrame
 from ustk.progress import track
 from ustk.runtimes.manifest import Evidence
@@ -91,10 +91,11 @@ def _worst(frames: Sequence[Comparison]) -> list[WorstFrame]:
     """The files whose worst variant is not finite, then flipped, then agrees least."""
 
     def measured(frame: Comparison) -> dict[str, float]:
-        return {name: value for name, value in frame.agreement.items() if not math.isnan(value)}
+        known = {n: [v for v in row if not math.isnan(v)] for n, row in frame.agreement.items()}
+        return {name: min(row) for name, row in known.items() if row}
 
     def rank(frame: Comparison) -> tuple[bool, bool, float, float]:
-        least = min(measured(frame).values(), default=math.inf)
+        least = min((v for n, v in measured(frame).items() if n in FLOORS), default=math.inf)
         return frame.finite, not frame.flipped, least, -frame.error
 
     by_file: dict[str, Comparison] = {}

@@ -11,11 +11,17 @@ from ustk.runtimes.manifest import Record
 MIN_ORIGINALS = 10
 # A choice made on `val` may use this share of the error that the gate allows.
 MARGIN = 0.75
+# The limits that a value must reach. It must stay below the others.
+FLOORS = ("mask_dice", "selected_dice", "presence", "within_cell", "uncertainty_rank")
 
 
 class Limits(Record):
     fp32_error: float = Field(1e-3, ge=0)
     mask_dice: float = Field(0.98, ge=0, le=1)
+    selected_dice: float = Field(0.95, ge=0, le=1)
+    presence: float = Field(0.98, ge=0, le=1)
+    within_cell: float = Field(0.95, ge=0, le=1)
+    thickness_mm: float = Field(0.02, ge=0)
     uncertainty_rank: float = Field(0.98, ge=0, le=1)
     flips: float = Field(0.02, ge=0, le=1)
     label_drop: float = Field(0.01, ge=0, le=1)
@@ -35,10 +41,6 @@ class Limits(Record):
 
     def with_margin(self) -> Self:
         """Stricter limits for making a choice, because a failed gate never triggers another."""
-        return self.model_copy(
-            update={
-                "mask_dice": 1 - MARGIN * (1 - self.mask_dice),
-                "uncertainty_rank": 1 - MARGIN * (1 - self.uncertainty_rank),
-                "flips": MARGIN * self.flips,
-            }
-        )
+        floors = {name: 1 - MARGIN * (1 - getattr(self, name)) for name in FLOORS}
+        ceilings = {name: MARGIN * getattr(self, name) for name in ("thickness_mm", "flips")}
+        return self.model_copy(update=floors | ceilings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 from xml.etree import ElementTree
 
 from ustk.folders import new_file
@@ -35,6 +36,22 @@ class Trial(Record):
     missed: list[Check]
 
 
+class StepTrial(Record):
+    steps: int | Literal["full"]
+    quality: float
+    accepted: float
+    pytorch_ms: float
+
+
+class StepChoice(Record):
+    """How each number of steps did on `val`, when `--steps auto` chose."""
+
+    chosen: int
+    metric: str
+    frames: int
+    curve: list[StepTrial]
+
+
 class Report(Parity):
     model: str
     target: str
@@ -43,6 +60,7 @@ class Report(Parity):
     checked: dict[str, str]
     worst: list[WorstFrame]
     auto: Sequence[Trial] = ()
+    steps: StepChoice | None = None
 
     @property
     def name(self) -> str:

@@ -4,9 +4,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter, map_coordinates
 from scipy.special import expit
 
-from ustk.phantoms.acoustics import SIDE, Map, Tissue, texture
-
-ROWS, COLUMNS = np.mgrid[:SIDE, :SIDE].astype(float)
+from ustk.phantoms.acoustics import COLUMNS, ROWS, SIDE, Map, Tissue, texture
 
 
 def breast(rng: np.random.Generator) -> Tissue:
@@ -40,7 +38,7 @@ def breast(rng: np.random.Generator) -> Tissue:
     behind_db = rng.uniform(-2, 14) if malignant else rng.uniform(-9, 1)
     refraction = rng.uniform(0, 2) ** 2 * rim * (1 - facing_beam) ** 2 / (radius * margin) ** 0.5
     loss += inside * behind_db / (2 * radius) + refraction
-    return Tissue(echo, loss, distance < 1, spacing_mm=round(rng.uniform(0.12, 0.2), 4))
+    return Tissue(echo, loss, round(rng.uniform(0.12, 0.2), 4), mask=distance < 1)
 
 
 def _lesion_distance(

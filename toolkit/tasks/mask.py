@@ -1,19 +1,24 @@
 """Segmentation: outputs `mask`, `uncertainty` and `accepted`."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageFilter
 
-from ustk.data.dataset import UNKNOWN, Label
+from ustk.data.dataset import UNKNOWN, Dataset, Example, Sample
+from ustk.measurements.thickness import thickness_mm
+from ustk.runtimes.errors import BadInput
+from ustk.runtimes.manifest import Input
 from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import Tensors
+from ustk.tasks.drawing import add_verdict, colour_of
+from ustk.tasks.facts import Agreement, Facts, Measured, candidates_in
 
-METRIC = "dice"
-
-# Blue and orange stay apart for colour-blind readers.
-COLOURS = {"accepted": (60, 200, 255), "rejected": (255, 140, 0)}
+NOMINAL_DEPTH_MM = 40  # gives the gate, and only the gate, a scale for a frame that has none
 
 Mask = NDArray[np.bool_]
 
@@ -28,40 +33,86 @@ def mask_at(outputs: Tensors, shape: tuple[int, ...]) -> Mask:
     return resize(outputs["mask"][0, 0], shape) > 0.5
 
 
-def label_metric(outputs: Tensors, label: Label) -> float:
-    return dice(mask_at(outputs, label.shape) & (label != UNKNOWN), label == 1, if_empty=1)
-
-
-def agreement(expected: Tensors, actual: Tensors) -> dict[str, float]:
+def _overlap(expected: Tensors, actual: Tensors) -> float:
     # Two empty masks would agree whatever the conversion did, so they earn no credit.
-    return {"mask_dice": dice(expected["mask"] > 0.5, actual["mask"] > 0.5, if_empty=math.nan)}
+    return dice(expected["mask"] > 0.5, actual["mask"] > 0.5, if_empty=math.nan)
 
 
-def measurements(
-    outputs: Tensors, frame: Frame, spacing_mm: float | None
-) -> dict[str, float | None]:
-    if not outputs["accepted"].item():
-        return {"area_px": None, "area_mm2": None}
-    pixels = int(np.count_nonzero(mask_at(outputs, frame.shape)))
-    return {"area_px": pixels, "area_mm2": spacing_mm and round(pixels * spacing_mm**2, 3)}
+def _thickness(
+    outputs: Tensors, frame: Frame, spacing_mm: float, within: Mask | None = None
+) -> float | None:
+    mask = outputs["mask"][0, 0] > 0.5
+    if within is not None:
+        mask &= resize(within.astype(np.uint8), mask.shape) > 0.5
+    height, width = spacing_mm * np.divide(frame.shape, mask.shape)
+    return thickness_mm(mask, (width, height))
 
 
-def layers(outputs: Tensors, frame: Frame) -> dict[str, Image.Image]:
-    mask = Image.fromarray(mask_at(outputs, frame.shape)).convert("L")
-    verdict = "accepted" if outputs["accepted"].item() else "rejected"
-    colour = COLOURS[verdict]
+class MaskTask:
+    metric = "dice"
 
-    outline = ImageChops.difference(mask, mask.filter(ImageFilter.BoxBlur(1)))
-    overlay = Image.fromarray(frame).convert("RGB")
-    overlay.paste(colour, mask=mask.point(lambda inside: inside // 7))
-    overlay.paste(colour, mask=outline.point(lambda edge: 255 * (edge > 0)))
-    ImageDraw.Draw(overlay).text(
-        (6, overlay.height - 6),
-        f"{verdict}, uncertainty {outputs['uncertainty'].item():.3f}",
-        fill=colour,
-        anchor="ld",
-        font_size=max(overlay.width / 24, 8),
-        stroke_width=2,
-        stroke_fill="black",
-    )
-    return {"mask": mask, "overlay": overlay}
+    def __init__(self, _: Input, recipe: dict[str, Any]) -> None:
+        self._is_wall = recipe.get("anatomy") == "carotid"
+
+    def labelled(self, dataset: Dataset) -> Dataset:
+        return dataset
+
+    def assess(self, outputs: Tensors, example: Example) -> Facts | None:
+        if (label := example.label) is None:
+            return None
+        traced = label != UNKNOWN
+        score = dice(mask_at(outputs, label.shape) & traced, label == 1, if_empty=1)
+        facts = {"score": score, "weight": 1}
+        if self._is_wall and example.spacing_mm and outputs["accepted"].item():
+            imt = _thickness(outputs, example.frame, example.spacing_mm, traced)
+            facts |= {"imt_mm": imt} if imt else {}
+        return facts
+
+    def relabelled(self, example: Example, outputs: Tensors) -> Example:
+        return replace(example, label=mask_at(outputs, example.frame.shape).astype(np.int8))
+
+    def summarise(self, facts: Sequence[Facts]) -> dict[str, float | None]:
+        return {"iou": float(np.mean([f["score"] / (2 - f["score"]) for f in facts]))}
+
+    def measured(
+        self, samples: Sequence[Sample], facts: Sequence[Facts]
+    ) -> dict[str, list[Measured]]:
+        pairs = []
+        for sample, frame in zip(samples, facts, strict=True):
+            if self._is_wall and (truth := sample.number("imt_mm")) is not None:
+                if sample.spacing_mm is None:
+                    raise BadInput(f"{sample.source}: a frame with an imt_mm needs a spacing_mm")
+                pairs.append(Measured(frame.get("imt_mm"), truth))
+        return {"imt_mm": pairs} if pairs else {}
+
+    def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
+        each = list(map(_overlap, candidates_in(expected), candidates_in(actual)))
+        final = [_overlap(expected, actual)]
+        agreement = {"mask_dice": each, "selected_dice": final} if each else {"mask_dice": final}
+        if self._is_wall:
+            spacing = example.spacing_mm or NOMINAL_DEPTH_MM / len(example.frame)
+            before, after = (_thickness(o, example.frame, spacing) for o in (expected, actual))
+            agreement["thickness_mm"] = [abs(after - before) if before and after else math.nan]
+        return agreement
+
+    def readings(
+        self, outputs: Tensors, frame: Frame, spacing_mm: float | None, origin: tuple[int, int]
+    ) -> dict[str, Any]:
+        accepted, readings = outputs["accepted"].item(), dict.fromkeys(("area_px", "area_mm2"))
+        if accepted:
+            pixels = int(np.count_nonzero(mask_at(outputs, frame.shape)))
+            area = spacing_mm and round(pixels * spacing_mm**2, 3)
+            readings = {"area_px": pixels, "area_mm2": area}
+        if self._is_wall:
+            imt = _thickness(outputs, frame, spacing_mm) if accepted and spacing_mm else None
+            readings["imt_mm"] = imt and round(imt, 3)
+        return readings
+
+    def layers(self, outputs: Tensors, frame: Frame) -> dict[str, Image.Image]:
+        mask = Image.fromarray(mask_at(outputs, frame.shape)).convert("L")
+        outline = ImageChops.difference(mask, mask.filter(ImageFilter.BoxBlur(1)))
+        overlay = Image.fromarray(frame).convert("RGB")
+        overlay.paste(colour_of(outputs), mask=mask.point(lambda inside: inside // 7))
+        overlay.paste(colour_of(outputs), mask=outline.point(lambda edge: 255 * (edge > 0)))
+        add_verdict(overlay, outputs)
+        return {"mask": mask, "overlay": overlay}

@@ -1,10 +1,11 @@
-"""The model card: data, credit, training command, metrics and limits."""
+"""The model card: data, credit, the command that made it, metrics and limits."""
 
 import re
+from dataclasses import dataclass
 from textwrap import indent
 from typing import Any
 
-from ustk.models.config import ModelConfig
+from ustk.families.config import ModelConfig
 from ustk.stats import show
 
 TEMPLATE = """\
@@ -14,7 +15,7 @@ Not a medical device. For research and engineering only.
 
 ## Data
 
-{data}
+{origin.data}
 
 Credit:
 
@@ -22,24 +23,46 @@ Credit:
 
 ## Training
 
-{config.steps} steps, {start}:
+{origin.method}:
 
 {command}
 
 ## Metrics
 
-On the `val` split, which also set the threshold. Use `ustk eval` for the `test` split.
-
-| Metric | Value |
-|---|---|
 {metrics}
 
 ## Limits
 
 - It knows only the anatomy and scanners of its training data.
-- A frame is rejected at an uncertainty of {config.threshold:.4g} or more, and when it is blank or
-  its result is empty. An accepted result can still be wrong.
+{limits}
 """
+
+METRICS = """\
+On the `val` split, which also set the threshold. Use `ustk eval` for the `test` split.
+
+| Metric | Value |
+|---|---|
+"""
+
+DETECTOR_LIMITS = """\
+- A frame is rejected at an uncertainty of {config.threshold:.4g} or more, and when it is blank or
+  its result is empty. An accepted result can still be wrong."""
+
+ALIGNER_LIMITS = """\
+- It holds a copy of its detector, whose own card says what that learned from.
+- A frame is rejected unless one condition has a model uncertainty below {config.threshold:.4g} and
+  a prediction uncertainty below {config.sampling.spread_threshold:.4g}.
+- Its candidates are drawn, and can show what is not there. An accepted result can be wrong."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a model came from. Only `credit` and `command` hold the user's text."""
+
+    data: str
+    credit: str
+    method: str
+    command: str
 
 
 def _verbatim(text: str) -> str:
@@ -47,20 +70,16 @@ def _verbatim(text: str) -> str:
     return indent(re.sub(r"\r\n?", "\n", text), "    ")
 
 
-def write_card(
-    config: ModelConfig,
-    *,
-    data: str,
-    credit: str,
-    command: str,
-    pretrained: bool,
-    metrics: dict[str, Any],
-) -> str:
+def write_card(config: ModelConfig, origin: Origin, metrics: dict[str, Any]) -> str:
+    limits = ALIGNER_LIMITS if config.sampling else DETECTOR_LIMITS
+    if config.sampling and not config.detector:
+        limits = "- It reads no frames until `ustk pair` gives it a detector."
+    rows = "\n".join(f"| {name} | {show(value)} |" for name, value in metrics.items())
     return TEMPLATE.format(
         config=config,
-        data=data,
-        credit=_verbatim(credit or "None was given. Add it with --credit."),
-        start="from an ImageNet-pretrained encoder" if pretrained else "from random weights",
-        command=_verbatim(command),
-        metrics="\n".join(f"| {name} | {show(value)} |" for name, value in metrics.items()),
+        origin=origin,
+        credit=_verbatim(origin.credit or "None was given. Add it with --credit."),
+        command=_verbatim(origin.command),
+        metrics=METRICS + rows if rows else "None were measured. Use `ustk eval`.",
+        limits=limits.format(config=config),
     )

@@ -53,7 +53,12 @@ class Checkpoint:
         for key, tensor in load_file(self.path).items():
             group, name = key.split("/")
             groups[group][name] = tensor
-        network.load_state_dict(groups.pop("network"))
+        try:
+            network.load_state_dict(groups.pop("network"))
+        except RuntimeError:
+            raise BadInput(
+                f"{self.path} holds another network. Resume with the same data and options."
+            ) from None
         optimizer.load_state_dict(
             optimizer.state_dict() | {"state": {int(i): state for i, state in groups.items()}}
         )

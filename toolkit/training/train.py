@@ -1,9 +1,7 @@
-"""From a labelled dataset to a model folder."""
+"""From a dataset to a model folder."""
 
-import hashlib
-import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,132 +9,146 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ustk.data.dataset import Dataset, Example, Sample, check_readable
-from ustk.data.variants import with_variants
-from ustk.evaluation import evaluate
-from ustk.export.pipeline import Pipeline
+from ustk.data.dataset import LABELS, Dataset, Example
+from ustk.data.landmarks import LAMINAE, landmark_names
+from ustk.families.config import ALIGNERS, MAX_LANDMARKS, SAMPLINGS, Anatomy, ModelConfig, Size
 from ustk.families.contract import family_for
-from ustk.folders import refuse_foreign_files
-from ustk.models.config import CARD, CONFIG, WEIGHTS, ModelConfig, Size
-from ustk.models.store import compact, pipeline_of, save_model
+from ustk.families.segmenter.family import level_band
+from ustk.families.segmenter.networks import BandUNet
+from ustk.models.store import Model, load_model
 from ustk.phantoms.synth import TRAINING, phantom
-from ustk.progress import track
+from ustk.progress import printable, status, track
 from ustk.runtimes.errors import BadInput, Unavailable
-from ustk.tasks.contract import task_for
-from ustk.training.batches import augment, draw, stack
-from ustk.training.card import write_card
-from ustk.training.checkpoint import Checkpoint
-from ustk.training.loop import optimize
+from ustk.training import aligners
+from ustk.training.card import Origin
+from ustk.training.finish import finish, labelled_for, validation_for
+from ustk.training.run import Budget, Run, command, fingerprint
 
-ACCEPTED_PERCENTILE = 90
-LEAST_THRESHOLD = 1e-6
+PHANTOM_SHARE = 0.25
 
 
 @dataclass(frozen=True)
 class Options:
     family: str
     size: Size = "edge"
-    seed: int = 0
+    anatomy: Anatomy | None = None
     phantoms: int = 0
     pretrained: bool = False
-    steps: int | None = None
-    batch: int | None = None
-    minutes: float | None = None
+    detector: Path | None = None
+    base: Path | None = None
+    accept: float | None = None
     credit: str = ""
-
-    def command(self, data: str, model: str) -> str:
-        words = ["ustk", "train", self.family, "--data", data, "-o", model]
-        for name in ("size", "seed", "steps", "batch", "minutes", "phantoms"):
-            if (value := getattr(self, name)) is not None:
-                words += [f"--{name}", str(value)]
-        return shlex.join(words + ["--pretrained"] * self.pretrained)
+    budget: Budget = field(default_factory=Budget)
 
 
 def train(dataset: Dataset, folder: Path, options: Options, *, resume: bool) -> dict[str, Any]:
-    """Train on `train`, fit the threshold on `val`, save the model, and return its metrics."""
-    family, name = family_for(options.family), folder.resolve().name
-    schedule = family.SCHEDULES[options.size]
-    schedule = replace(
-        schedule, steps=options.steps or schedule.steps, batch=options.batch or schedule.batch
-    )
-    checkpoint_path = folder.resolve().with_name(f"{name}.checkpoint")
-    _protect_earlier_work(folder, checkpoint_path, resume)
+    """Train on `train`, fit the thresholds on `val`, save the model, and return its metrics."""
+    family, budget = family_for(options.family), options.budget
+    schedule = budget.applied_to(family.SCHEDULES[options.size])
+    run = Run(folder, budget, resume=resume)
+    detector = aligners.load_detector(options.detector) if options.detector else None
+    config = aligners.paired_config(_config(options, dataset, detector), detector)
+    samples = labelled_for(config, dataset).split("train", labelled=not config.sampling)
+    real = [sample.load() for sample in track(samples, "Reading")]
+    validation = validation_for(config, dataset)
 
-    real = [sample.load() for sample in track(dataset.split("train", labelled=True), "Reading")]
-    validation = dataset.split("val", labelled=True)
-    check_readable(validation)
-    settings = {
-        key: getattr(options, key) for key in ("family", "size", "seed", "phantoms", "pretrained")
-    }
-    checkpoint = Checkpoint(checkpoint_path, settings | {"data": _fingerprint(real)})
-
-    torch.manual_seed(options.seed)
-    network = _first_weights(options, download=options.pretrained and not checkpoint_path.exists())
+    torch.manual_seed(budget.seed)
+    network = _first_weights(config, download=options.pretrained and not run.checkpoint.exists())
+    if options.base:
+        aligners.start_from(network, load_model(options.base))
+    if detector:
+        network = aligners.paired(Model(run.name, config, network), detector).network
     phantoms = [
-        _phantom(family.PHANTOM, options.seed, i)
-        for i in track(range(options.phantoms), "Phantoms")
+        _phantom(config.phantom, budget.seed, index)
+        for index in track(range(options.phantoms), "Phantoms")
     ]
 
     def batch_loss(model: nn.Module, device: torch.device) -> Tensor:
-        frames, targets = stack(draw(real, phantoms, schedule.batch), family.INPUT_SHAPE)
-        frames, targets = augment(frames.to(device), targets.to(device))
-        return family.loss(options.size, model(frames), targets)
+        return family.batch_loss(config, model, draw(real, phantoms, schedule.batch), device)
 
-    steps = optimize(
-        network, batch_loss, schedule, checkpoint, seed=options.seed, minutes=options.minutes
+    settings = {key: getattr(options, key) for key in ("family", "size", "phantoms", "pretrained")}
+    settings["data"] = fingerprint(real)
+    settings["detector"] = detector and detector.config.weights_sha256
+    steps = run.optimize(network, batch_loss, schedule, settings)
+
+    if isinstance(network, BandUNet):
+        level_band(network, real)
+    model = Model(run.name, config.but(steps=steps), network.eval())
+    origin = _origin(options, dataset, folder, real, steps)
+    return finish(model, folder, origin, validation, options.accept)
+
+
+def draw(real: Sequence[Example], phantoms: Sequence[Example], count: int) -> list[Example]:
+    sources = [
+        phantoms if phantoms and torch.rand(()) < PHANTOM_SHARE else real for _ in range(count)
+    ]
+    return [source[int(torch.randint(len(source), ()))] for source in sources]
+
+
+def _config(options: Options, dataset: Dataset, detector: Model | None) -> ModelConfig:
+    family, size = options.family, options.size
+    if options.detector and family not in ALIGNERS:
+        raise BadInput(f"--detector is for aligners ({', '.join(ALIGNERS)}), not for a {family}")
+    if bool(options.base) != ((family, size) == ("controlnet", "paper")):
+        raise BadInput(
+            "a paper-size controlnet, and no other model, needs --base: "
+            "the paper-size tisa model that it steers"
+        )
+    anatomy: Anatomy = "carotid" if "imt_mm" in dataset.columns else "lesion"
+    if family in ("hourglass", "controlnet"):
+        anatomy = "spine"
+    anatomy = options.anatomy or anatomy
+
+    names = _landmarks(dataset) if family == "hourglass" else ()
+    in_phantoms = LAMINAE if anatomy == "spine" else ()
+    if options.phantoms and family not in ALIGNERS and names != in_phantoms:
+        raise BadInput(f"{anatomy} phantoms have other labels than this data. Drop --phantoms.")
+    sampling = SAMPLINGS.get((family, size))
+    return ModelConfig(
+        family=family, size=size, phantom=anatomy, landmarks=names, sampling=sampling
     )
 
-    network.load_state_dict(compact(network))  # fit and report on the weights as they are stored
-    config = ModelConfig(
-        family=options.family, size=options.size, phantom=family.PHANTOM, steps=steps
-    )
-    threshold = fit_threshold(pipeline_of(name, config, network), validation)
-    config = config.model_copy(update={"threshold": threshold})
-    metrics = evaluate(pipeline_of(name, config, network), task_for(family.TASK), validation)
-    card = write_card(
-        config,
-        data=f"{len(real)} labelled frames from {len({e.subject for e in real})} subjects"
-        + (f", and {len(phantoms)} simulated phantoms." if phantoms else "."),
-        credit=options.credit,
-        command=options.command(dataset.folder.resolve().name, name),
-        pretrained=options.pretrained,
-        metrics=metrics,
-    )
-    save_model(folder, config, network, card)
-    return {"steps": steps, "threshold": threshold} | metrics
+
+def _landmarks(dataset: Dataset) -> tuple[str, ...]:
+    names = landmark_names(dataset)
+    if not 0 < len(names) <= MAX_LANDMARKS:
+        raise BadInput(
+            f"{dataset.folder} labels {len(names)} landmarks, and an hourglass needs 1 to "
+            f"{MAX_LANDMARKS}. Give each the columns <name>_x, <name>_y in {LABELS}."
+        )
+    status.print(printable(f"Landmarks: {', '.join(names)}"))
+    return LAMINAE if set(names) == set(LAMINAE) else names
 
 
-def fit_threshold(pipeline: Pipeline, samples: Sequence[Sample]) -> float:
-    """The uncertainty below which nine in ten of the frames that have a result fall."""
-    results = (pipeline(example.frame) for example in with_variants(samples))
-    values = [outputs["uncertainty"].item() for outputs in results if outputs["accepted"].item()]
-    if not values:  # a model that finds nothing on `val` has earned no trust
-        return LEAST_THRESHOLD
-    return max(float(np.percentile(values, ACCEPTED_PERCENTILE)), LEAST_THRESHOLD)
-
-
-def _protect_earlier_work(folder: Path, checkpoint: Path, resume: bool) -> None:
-    if checkpoint.exists() and not resume:
-        raise BadInput(f"{checkpoint} exists. Carry on with --resume, or write elsewhere with -o.")
-    if resume and (folder / CONFIG).exists() and not checkpoint.exists():
-        raise BadInput(f"{folder} cannot be resumed, because {checkpoint} is missing")
-    refuse_foreign_files(folder, (CONFIG, WEIGHTS, CARD) if checkpoint.exists() else ())
-
-
-def _first_weights(options: Options, *, download: bool) -> nn.Module:
+def _first_weights(config: ModelConfig, *, download: bool) -> nn.Module:
     try:
-        return family_for(options.family).build(options.size, pretrained=download)
+        return family_for(config.family).build(config, pretrained=download)
     except OSError as error:
         raise Unavailable(f"the pretrained encoder could not be downloaded: {error}") from None
 
 
-def _fingerprint(examples: Sequence[Example]) -> str:
-    digest = hashlib.sha256()
-    for example in examples:
-        digest.update(example.frame.tobytes())
-    return digest.hexdigest()[:12]
-
-
 def _phantom(kind: str, seed: int, index: int) -> Example:
     frame, tissue = phantom(kind, (TRAINING, seed, index))
-    return Example(kind, kind, frame, tissue.mask.astype(np.int8))
+    label = None if tissue.mask is None else tissue.mask.astype(np.int8)
+    return Example(kind, kind, frame, label, tissue.points)
+
+
+def _origin(
+    options: Options, dataset: Dataset, folder: Path, real: Sequence[Example], steps: int
+) -> Origin:
+    start = "an ImageNet-pretrained encoder" if options.pretrained else "random weights"
+    kind = "frames" if options.family in ALIGNERS else "labelled frames"
+    named = {key: value for key, value in vars(options).items() if key not in ("budget", "credit")}
+    return Origin(
+        data=f"{len(real)} {kind} from {len({example.subject for example in real})} subjects"
+        + (f", and {options.phantoms} simulated phantoms." if options.phantoms else "."),
+        credit=options.credit,
+        method=f"{steps} steps, from {'its base' if options.base else start}",
+        command=command(
+            "train",
+            named.pop("family"),
+            data=dataset.folder,
+            output=folder,
+            **named | asdict(options.budget),
+        ),
+    )

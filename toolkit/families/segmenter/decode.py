@@ -2,18 +2,12 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ustk.families.evidential import Evidence
-from ustk.runtimes.resize import resize
+from ustk.families.evidential import MAP, Evidence, is_sound
 
 Score = Callable[[Tensor, Evidence], Tensor]
-
-MAP = (1, 2, 3)
-BLANK_BELOW = 2.0  # mean distance from the frame's mean, in grey levels
-FINITE_BELOW = 1e30
 
 
 def min_max_score(logit: Tensor, evidence: Evidence) -> Tensor:
@@ -48,19 +42,6 @@ class BestCandidate(nn.Module):
         return logit + (self.LIFTED_TO - peak).relu() * (peak > self.NOTHING_BELOW).float()
 
 
-class Enlarge(nn.Module):
-    """Bilinear upsampling as two matrix products, which OpenVINO runs ten times as fast."""
-
-    def __init__(self, source: int, target: int) -> None:
-        super().__init__()
-        weights = resize(np.eye(source), (target, source))
-        self.down = nn.Buffer(torch.from_numpy(weights))
-        self.across = nn.Buffer(torch.from_numpy(weights.T.copy()))
-
-    def forward(self, x: Tensor) -> Tensor:
-        return self.down @ x @ self.across
-
-
 class Decode(nn.Module):
     """Fails closed: a blank frame or a non-finite head empties the mask, which is rejected."""
 
@@ -70,13 +51,7 @@ class Decode(nn.Module):
 
     def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         logit = head[:, :1]
-        contrast = (frame - frame.mean(MAP, keepdim=True)).abs().mean(MAP, keepdim=True)
-        finite = head.abs().sum(MAP, keepdim=True) < FINITE_BELOW
-        # Floats stand in for booleans, which not every target can combine.
-        mask = (self.refine(logit) > 0).float() * (
-            (contrast > BLANK_BELOW).float() * finite.float()
-        )
-
+        mask = (self.refine(logit) > 0).float() * is_sound(head, frame)
         score = self.score(logit, Evidence.from_raw(head[:, 1:]))
         uncertainty = torch.where(mask.sum(MAP) > 0, score, torch.ones_like(score))
         return mask, uncertainty, (uncertainty < self.threshold).float()

@@ -1,36 +1,44 @@
 """Evidential U-Nets. Each maps a frame of 0 to 255 to raw maps: logit, v, alpha and beta."""
 
+from itertools import pairwise
+
 import timm
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, interpolate, max_pool2d
 
+from ustk.families.layers import conv_bn_relu
+
 HEAD_CHANNELS = 4
 
 
-def conv_bn_relu(inputs: int, outputs: int, kernel: int = 3) -> nn.Sequential:
+def double_conv(
+    inputs: int, outputs: int, first_kernel: int = 3, *, middle: int | None = None
+) -> nn.Sequential:
+    middle = middle or outputs
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, padding=kernel // 2, bias=False),
-        nn.BatchNorm2d(outputs),
-        nn.ReLU(),
-    )
-
-
-def double_conv(inputs: int, outputs: int, first_kernel: int = 3) -> nn.Sequential:
-    return nn.Sequential(
-        *conv_bn_relu(inputs, outputs, first_kernel), *conv_bn_relu(outputs, outputs)
+        *conv_bn_relu(inputs, middle, first_kernel), *conv_bn_relu(middle, outputs)
     )
 
 
 class PaperUNet(nn.Module):
-    """TISA's segmenter: five levels, transposed convolutions, and a head at full resolution."""
+    """TISA's segmenter: five levels, and a head at full resolution."""
 
-    def __init__(self, widths: tuple[int, ...] = (64, 128, 256, 512, 1024)) -> None:
+    def __init__(
+        self, widths: tuple[int, ...] = (64, 128, 256, 512, 1024), *, bilinear: bool = False
+    ) -> None:
         super().__init__()
         narrow = widths[-2::-1]
+        if bilinear:  # upsampling keeps the channels, so each block before it halves them
+            widths, halved = (*widths[:-1], narrow[0]), (*narrow[1:], narrow[-1])
+            up: list[nn.Module] = [nn.UpsamplingBilinear2d(scale_factor=2) for _ in narrow]
+        else:
+            up, halved = [nn.ConvTranspose2d(2 * w, w, 2, stride=2) for w in narrow], narrow
         self.down = nn.ModuleList(map(double_conv, (1, *widths), widths))
-        self.up = nn.ModuleList(nn.ConvTranspose2d(2 * w, w, 2, stride=2) for w in narrow)
-        self.fuse = nn.ModuleList(double_conv(2 * w, w) for w in narrow)
+        self.up = nn.ModuleList(up)
+        self.fuse = nn.ModuleList(
+            double_conv(2 * w, outputs, middle=w) for w, outputs in zip(narrow, halved, strict=True)
+        )
         self.head = nn.Conv2d(widths[0], HEAD_CHANNELS, 1)
 
     def forward(self, frame: Tensor) -> Tensor:
@@ -50,7 +58,7 @@ class EdgeUNet(nn.Module):
     """
 
     ENCODER = "resnet18.tv_in1k"
-    STRIDE = 4
+    HEAD = (64, 64)
 
     def __init__(self, *, pretrained: bool = False) -> None:
         super().__init__()
@@ -71,4 +79,47 @@ class EdgeUNet(nn.Module):
         *skips, x = self.encoder(avg_pool2d(frame, 2) / 64 - 1.5)
         for reduce, fuse, skip in zip(self.reduce, self.fuse, skips[::-1], strict=True):
             x = fuse(torch.cat([skip, interpolate(reduce(x), scale_factor=2)], dim=1))
+        return self.head(x)
+
+
+class BandUNet(nn.Module):
+    """For a layer a few pixels thick: its head has twice as many rows as columns."""
+
+    HEAD = (128, 64)
+
+    def __init__(self, widths: tuple[int, ...] = (16, 32, 48, 64, 80)) -> None:
+        super().__init__()
+        top, pairs = widths[0], list(pairwise(widths))
+        self.stem = nn.Sequential(
+            nn.Conv2d(1, top, (6, 3), (2, 1), (2, 1), bias=False),
+            nn.BatchNorm2d(top),
+            nn.ReLU(),
+            conv_bn_relu(top, top),
+        )
+        self.down = nn.ModuleList(
+            nn.Sequential(conv_bn_relu(upper, lower, stride=2), conv_bn_relu(lower, lower))
+            for upper, lower in pairs
+        )
+        self.reduce = nn.ModuleList(conv_bn_relu(lower, upper, 1) for upper, lower in pairs[::-1])
+        self.fuse = nn.ModuleList(conv_bn_relu(2 * upper, upper) for upper, _ in pairs[::-1])
+        self.head = nn.Conv2d(top, HEAD_CHANNELS, 1)
+        assert self.head.bias is not None
+        nn.init.constant_(self.head.bias[:1], -2.5)
+
+    def forward(self, frame: Tensor) -> Tensor:
+        # The root spreads the dark greys, in which a faint intima lies.
+        x = (avg_pool2d(frame, (1, 4), (1, 4)) + 4).sqrt() / 4 - 1.5
+        if self.training:
+            return self.read(x)
+        # A few dozen frames teach an unsteady reader, and a second look steadies it.
+        straight, mirrored = self.read(torch.cat([x, x.flip(3)])).chunk(2)
+        return (straight + mirrored.flip(3)) / 2
+
+    def read(self, x: Tensor) -> Tensor:
+        skips = [self.stem(x)]
+        for down in self.down:
+            skips.append(down(skips[-1]))
+        x = skips.pop()
+        for reduce, fuse in zip(self.reduce, self.fuse, strict=True):
+            x = fuse(torch.cat([skips.pop(), interpolate(reduce(x), scale_factor=2)], dim=1))
         return self.head(x)

@@ -1,0 +1,88 @@
+"""The built-in carotid and spine models and the aligners, on phantoms and on real scans."""
+
+import json
+from functools import partial
+
+import numpy as np
+import pytest
+from conftest import run_ustk, ustk_json
+from toys import frames_without_tissue
+
+import ustk
+from ustk.data.variants import with_variants
+from ustk.models.config import builtin_models, find_model, read_config
+from ustk.models.store import load_model
+
+DETECTORS = ("lesion", "carotid", "spine")
+
+
+@pytest.fixture
+def export(tmp_path, monkeypatch):
+    """In int8 on OpenVINO, with fewer frames. benchmarks/tisa_gates.py has the whole gate."""
+    monkeypatch.setattr("ustk.exporting.embedded.COUNT", 50)
+    monkeypatch.setattr("ustk.exporting.job.MIN_CALIBRATION_FRAMES", 1)
+    monkeypatch.setattr("ustk.parity.gate.with_variants", partial(with_variants, count=1))
+
+    def export(name):
+        [report] = ustk_json(
+            "export", name, "--target=openvino", "--precision=int8", "-o", tmp_path
+        )
+        assert ustk_json("verify", report["bundle"])["passed"]
+        return report["bundle"]
+
+    return export
+
+
+def test_they_fit_their_space():
+    sizes = [model["size_mb"] for model in ustk_json("models")]
+    assert len(sizes) == 6
+    assert sum(sizes) <= 40
+
+
+@pytest.mark.parametrize("name", DETECTORS)
+def test_an_aligner_holds_the_built_in_detector_and_takes_few_steps(name):
+    own, aligner = load_model(find_model(name)), load_model(find_model(f"tisa-{name}"))
+    held = aligner.network.detector.state_dict()
+    assert all(tensor.equal(held[key]) for key, tensor in own.network.state_dict().items())
+    assert aligner.config.detector == read_config(find_model(name))
+    assert aligner.config.sampling.steps <= 4
+
+
+@pytest.mark.parametrize("name", builtin_models())
+def test_frames_without_tissue_are_rejected(name):
+    pipeline = load_model(find_model(name)).pipeline()
+    frames = (frame.astype(np.uint8) for frame in frames_without_tissue())
+    assert [pipeline(frame)["accepted"].item() for frame in frames] == [0] * 12
+
+
+def test_carotid_measures_real_scans(export, real_data, tmp_path):
+    bundle, data = export("carotid"), real_data / "carotid"
+    metrics = ustk_json("eval", bundle, "--data", data, "-o", tmp_path / "plots")
+    assert metrics["imt_mm_mean_error"] < 0.108  # what a constant answer scores
+    assert metrics["accepted"] >= 10 / 12
+    assert metrics["plots"] == [str(tmp_path / "plots/imt_mm.png")]
+    image = next(data.glob("images/*.png"))
+    assert 0.3 < ustk_json("run", bundle, image, "--spacing", 0.06)["imt_mm"] < 1.5
+    assert ustk_json("run", bundle, image)["imt_mm"] is None
+
+
+def test_tisa_spine_measures_a_handheld_sweep(export, tmp_path):
+    bundle, data = export("tisa-spine"), tmp_path / "sweep"
+    assert ustk.load(bundle).sessions[2].describe().kernels["int8"] == 13
+    run_ustk("data", "synth", "spine-sweep", "-n", 1, "--style", "handheld", "-o", data)
+    metrics = ustk_json("eval", bundle, "--data", data, "--split", "all")
+    assert metrics["f1"] > 0.95
+    assert metrics["curvature_deg_mean_error"] <= 2.6
+
+    *others, last = map(json.loads, run_ustk("run", bundle, data, "--json").stdout.splitlines())
+    truth = float((data / "labels.csv").read_text().splitlines()[1].split(",")[6])
+    assert last["curvature_deg"] == pytest.approx(truth + metrics["curvature_deg_bias"], abs=0.01)
+    assert not any("curvature_deg" in line for line in others)
+
+
+def test_an_hourglass_trains_on_any_named_landmarks(real_data, tmp_path, monkeypatch):
+    monkeypatch.setattr("ustk.training.thresholds.with_variants", partial(with_variants, count=1))
+    options = ["--data", real_data / "hc18", "--steps", 2, "--batch", 2, "-o", tmp_path / "head"]
+    assert ustk_json("train", "hourglass", *options)["f1"] == 0
+    assert read_config(tmp_path / "head").landmarks == ("left", "top", "right", "bottom")
+    assert "left_outer_x" in run_ustk("eval", "spine", *options[:2], code=2).stderr

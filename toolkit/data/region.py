@@ -1,0 +1,36 @@
+"""The part of a frame that holds the scan."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from typing_extensions import Self
+
+from ustk.runtimes.errors import BadInput
+from ustk.runtimes.resize import Frame
+
+
+class Region(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if not re.fullmatch(r"(\d+,){2}0*[1-9]\d*,0*[1-9]\d*", text.replace(" ", "")):
+            raise BadInput(f"--roi is {text!r}, but must be X,Y,W,H in pixels, like 40,20,512,400")
+        return cls(*map(int, text.replace(" ", "").split(",")))
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.y, self.y + self.height), slice(self.x, self.x + self.width)
+
+    def is_inside(self, width: int, height: int) -> bool:
+        return self.x + self.width <= width and self.y + self.height <= height
+
+    def crop(self, frame: Frame, path: Path) -> Frame:
+        height, width = frame.shape
+        if not self.is_inside(width, height):
+            raise BadInput(f"{path} is {width}x{height}, and --roi is not inside it")
+        return frame[self.slices]

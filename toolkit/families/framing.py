@@ -1,0 +1,72 @@
+"""One scanner's crop and resize, as stages around a model's own."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from ustk.data.region import Region
+from ustk.export.pipeline import Stage
+from ustk.families.contract import SIDE, Assembly
+from ustk.families.layers import Resize
+from ustk.runtimes.manifest import Input
+
+NATIVE = "region"  # a stage that reads this gets the crop before it is resized
+
+
+class Crop(nn.Module):
+    def __init__(self, roi: Region, *, keep_native: bool) -> None:
+        super().__init__()
+        self.slices, self.keep_native = roi.slices, keep_native
+        self.resize = Resize((roi.height, roi.width), (SIDE, SIDE))
+
+    def forward(self, frame: Tensor) -> Tensor | tuple[Tensor, Tensor]:
+        region = frame[:, :, self.slices[0], self.slices[1]]
+        # A graph cannot return its own input, which a crop of the whole frame is.
+        return (self.resize(region), region.relu()) if self.keep_native else self.resize(region)
+
+
+class PlaceMask(nn.Module):
+    def __init__(self, roi: Region, width: int, height: int) -> None:
+        super().__init__()
+        self.resize = resize = Resize((SIDE, SIDE), (roi.height, roi.width))
+        resize.down = nn.Buffer(pad(resize.down, (0, 0, roi.y, height - roi.y - roi.height)))
+        resize.across = nn.Buffer(pad(resize.across, (roi.x, width - roi.x - roi.width)))
+
+    def forward(self, mask: Tensor) -> Tensor:
+        # Just above a half, so that a pixel midway between two never turns on a rounding error.
+        return (self.resize(mask) > 0.5001).float()
+
+
+class PlacePoints(nn.Module):
+    def __init__(self, roi: Region) -> None:
+        super().__init__()
+        scale = np.divide(roi[2:], SIDE)
+        self.scale = nn.Buffer(torch.tensor(scale).float())
+        self.shift = nn.Buffer(torch.tensor((scale - 1) / 2 + roi[:2]).float())
+
+    def forward(self, points: Tensor, present: Tensor) -> Tensor:
+        return (points * self.scale + self.shift) * present[..., None]
+
+
+def framed(
+    assembly: Assembly, frame_size: tuple[int, int], roi: Region | None
+) -> tuple[Input, Assembly]:
+    """A model that takes the scanner's frame as it is, and answers in that frame's pixels."""
+    width, height = frame_size
+    roi = roi or Region(0, 0, width, height)
+    native = any(NATIVE in stage.inputs for stage in assembly.stages)
+    cropped = ("frame", NATIVE) if native else ("frame",)
+    crop = Stage("crop", Crop(roi, keep_native=native), ("frame",), cropped, always_fp32=True)
+    if assembly.task == "mask":
+        place = Stage(
+            "place", PlaceMask(roi, width, height), ("mask",), ("mask",), always_fp32=True
+        )
+    else:
+        place = Stage(
+            "place", PlacePoints(roi), ("points", "present"), ("points",), always_fp32=True
+        )
+    frame = Input(shape=(1, 1, height, width), resize="none")
+    return frame, replace(assembly, stages=(crop, *assembly.stages, place))

@@ -1,0 +1,1 @@
+"""The evidential stacked hourglass."""

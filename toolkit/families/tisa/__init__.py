@@ -1,0 +1,1 @@
+"""TISA: a diffusion aligner in front of a frozen detector."""

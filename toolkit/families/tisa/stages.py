@@ -1,0 +1,179 @@
+"""An aligner and its detector as stages: noise, hint, denoise, network and select."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from ustk.export.pipeline import Stage
+from ustk.families.config import PURE_NOISE, ModelConfig, Recipe, Sampling
+from ustk.families.contract import Assembly, family_for
+from ustk.families.framing import NATIVE
+from ustk.families.tisa.aligner import Aligner, Denoiser
+from ustk.families.tisa.diffusion import ddim_timesteps, ddim_weights, sample_ddpm, to_grey
+from ustk.families.tisa.selection import SelectLandmarks, SelectMask
+from ustk.families.tisa.start import NoisedFrame, ThresholdMasks, start_noise
+
+MOST_UNROLLED = 4
+PUBLISHED_STRIDE = 20  # between the timesteps of a run from pure noise
+JUDGEMENTS = ("candidate_uncertainty", "model_uncertainty", "prediction_uncertainty")
+
+
+class Hint(nn.Module):
+    """What a ControlNet is told of each mask. It is computed once, for all runs and steps."""
+
+    def __init__(self, masks: ThresholdMasks, denoiser: Denoiser) -> None:
+        super().__init__()
+        self.masks, self.denoiser = masks, denoiser
+
+    def forward(self, frame: Tensor) -> Tensor:
+        return self.denoiser.hint(self.masks(frame))
+
+
+def for_each_run(hint: Tensor | None, count: int) -> Tensor | None:
+    if hint is None:
+        return None
+    runs = torch.stack([hint] * (count // len(hint)), dim=1)
+    return runs.reshape(count, *hint.shape[1:])
+
+
+@torch.no_grad()
+def step_constants(denoiser: Denoiser, t: Tensor, then: Tensor) -> tuple[Tensor, ...]:
+    return *ddim_weights(t, then), *denoiser.embed(t)
+
+
+def ddim_step(
+    denoiser: Denoiser, latent: Tensor, constants: Sequence[Tensor], hint: Tensor | None
+) -> Tensor:
+    of_clean, of_latent, *time = constants
+    clean = denoiser(latent, tuple(time), for_each_run(hint, len(latent)))
+    return of_clean * clean.clamp(-1.0, 1.0) + of_latent * latent
+
+
+class Constants(nn.Module):
+    def __init__(self, tensors: Sequence[Tensor]) -> None:
+        super().__init__()
+        for index, tensor in enumerate(tensors):
+            self.register_buffer(str(index), tensor.contiguous().clone())
+
+
+class UnrolledStep(nn.Module):
+    """One step, whose timestep is built in and whose int8 ranges are its own."""
+
+    def __init__(self, denoiser: Denoiser, t: Tensor, then: Tensor, *, last: bool) -> None:
+        super().__init__()
+        self.denoiser, self.last = denoiser, last
+        self.constants = Constants(step_constants(denoiser, t, then))
+
+    def forward(self, latent: Tensor, hint: Tensor | None = None) -> Tensor:
+        constants = list(self.constants.buffers())
+        if self.last:  # the last step lands on the clean estimate itself
+            hints = for_each_run(hint, len(latent))
+            return to_grey(self.denoiser(latent, tuple(constants[2:]), hints))
+        return ddim_step(self.denoiser, latent, constants, hint)
+
+
+class RepeatedStep(nn.Module):
+    """Any step: `step` indexes tables of what depends on the timestep."""
+
+    def __init__(self, denoiser: Denoiser, timesteps: Tensor) -> None:
+        super().__init__()
+        rows = [step_constants(denoiser, t, then) for t, then in pairwise(timesteps)]
+        self.denoiser = denoiser
+        self.tables = Constants([torch.stack(column) for column in zip(*rows, strict=True)])
+
+    def forward(
+        self, latent: Tensor, step: Tensor, hint: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        constants = [table.index_select(0, step.int())[0] for table in self.tables.buffers()]
+        latent = ddim_step(self.denoiser, latent, constants, hint)
+        return latent, step + 1, to_grey(latent)
+
+
+class FromStepZero(nn.Module):
+    """Zero, made from a pixel, because not every target takes a graph that is a bare constant."""
+
+    def forward(self, frame: Tensor) -> Tensor:
+        return frame[0, 0, 0, :1].clamp(-1.0, 0.0)
+
+
+class PublishedSampler(nn.Module):
+    """Ancestral sampling at every published timestep. It draws noise, so it cannot be exported."""
+
+    def __init__(self, denoiser: Denoiser, sampling: Sampling, seed: int) -> None:
+        super().__init__()
+        self.denoiser, self.sampling, self.seed = denoiser, sampling, seed
+
+    def denoise(self, hint: Tensor | None, latent: Tensor, t: Tensor) -> Tensor:
+        return self.denoiser(latent, self.denoiser.embed(t), for_each_run(hint, len(latent)))
+
+    def forward(self, latent: Tensor, hints: Tensor | None = None) -> Tensor:
+        generator, results = torch.Generator().manual_seed(self.seed + 1), []
+        for index, runs in enumerate(latent.split(self.sampling.runs)):
+            first = self.sampling.timesteps[index]
+            hint = None if hints is None else hints[index, None]
+            timesteps = range(first)[::-1]  # as published, a frame noised to N starts at N - 1
+            if self.sampling.start == PURE_NOISE:
+                timesteps = range(first, -1, -PUBLISHED_STRIDE)
+            results.append(sample_ddpm(partial(self.denoise, hint), runs, timesteps, generator))
+        return to_grey(torch.cat(results))
+
+
+def start_stages(denoiser: Denoiser, sampling: Sampling, recipe: Recipe) -> list[Stage]:
+    shared = sampling.start is None and recipe.steps == "full"  # as published
+    noised = NoisedFrame(sampling, start_noise(sampling, recipe.seed, shared=shared))
+    stages = [Stage("noise", noised, ("frame",), ("latent",), always_fp32=True)]
+    if sampling.start is None:
+        return stages
+    size = (recipe.roi[2:] if recipe.roi else recipe.frame_size) if sampling.native_masks else None
+    hint = Hint(ThresholdMasks(sampling, size and size[::-1]), denoiser)
+    return [
+        *stages,
+        Stage("hint", hint, (NATIVE if size else "frame",), ("hint",), always_fp32=True),
+    ]
+
+
+def denoise_stages(denoiser: Denoiser, sampling: Sampling, recipe: Recipe) -> list[Stage]:
+    first = torch.tensor(sampling.timesteps).repeat_interleave(sampling.runs)
+    steps = recipe.steps or sampling.steps
+    inputs = ("latent", "hint") if sampling.start else ("latent",)
+    if steps == "full":
+        sampler = PublishedSampler(denoiser, sampling, recipe.seed)
+        return [Stage("denoise", sampler, inputs, ("candidates",))]
+    timesteps = ddim_timesteps(first, steps)
+    if steps > (MOST_UNROLLED if denoiser.UNROLLS else 1):
+        reads, writes = ("latent", "step", *inputs[1:]), ("latent", "step", "candidates")
+        return [
+            Stage("count", FromStepZero(), ("frame",), ("step",), always_fp32=True),
+            Stage("denoise", RepeatedStep(denoiser, timesteps), reads, writes, repeat=steps),
+        ]
+    return [
+        Stage(
+            f"denoise-{number}",
+            UnrolledStep(denoiser, t, then, last=number == steps),
+            inputs,
+            ("candidates" if number == steps else "latent",),
+        )
+        for number, (t, then) in enumerate(pairwise(timesteps), start=1)
+    ]
+
+
+def assemble(config: ModelConfig, network: nn.Module, recipe: Recipe) -> Assembly:
+    assert isinstance(network, Aligner) and network.detector and config.detector and config.sampling
+    sampling, family = config.sampling, family_for(config.detector.family)
+    detector = family.assemble(config.detector, network.detector, Recipe())
+    reader, decode = (stage.module for stage in detector.stages)
+
+    kind = SelectMask if detector.task == "mask" else SelectLandmarks
+    select = kind(decode, sampling, config.threshold, config.size == "paper")
+    written = (*kind.OUTPUTS, *kind.DETAILS, *JUDGEMENTS)
+    stages = (
+        *start_stages(network.denoiser, sampling, recipe),
+        *denoise_stages(network.denoiser, sampling, recipe),
+        Stage("network", reader, ("candidates",), ("head",)),
+        Stage("select", select, ("head", "frame"), written, always_fp32=True),
+    )
+    picks = tuple(name for name in kind.OUTPUTS if name not in ("uncertainty", "accepted"))
+    return Assembly(detector.task, stages, kind.OUTPUTS, ("candidates", "head"), picks)

@@ -1,0 +1,1 @@
+"""Millimetres and degrees, as plain functions of what a model outputs."""

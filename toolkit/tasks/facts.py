@@ -1,0 +1,24 @@
+"""What tasks say about a frame."""
+
+from typing import NamedTuple
+
+from ustk.runtimes.runner import Tensors
+
+Facts = dict[str, float]
+
+# By the name of a limit, a value for each thing that must meet it. NaN where a frame cannot tell.
+Agreement = dict[str, list[float]]
+
+CANDIDATE = "candidate_"
+
+
+class Measured(NamedTuple):
+    value: float | None  # None where the model rejected its input
+    truth: float
+
+
+def candidates_in(pool: Tensors) -> list[Tensors]:
+    """The detector's outputs for each of an aligner's candidates. Other models have none."""
+    stacks = {n.removeprefix(CANDIDATE): v for n, v in pool.items() if n.startswith(CANDIDATE)}
+    rows = zip(*(values[:, None] for values in stacks.values()), strict=True)
+    return [dict(zip(stacks, row, strict=True)) for row in rows]

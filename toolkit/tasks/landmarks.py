@@ -1,0 +1,136 @@
+"""Landmarks: outputs `points`, `present`, `uncertainty` and `accepted`."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from ustk.data.dataset import Dataset, Example, Points, Sample
+from ustk.data.landmarks import with_landmarks
+from ustk.measurements.curvature import sweeps
+from ustk.runtimes.errors import BadInput
+from ustk.runtimes.manifest import Input
+from ustk.runtimes.resize import Frame
+from ustk.runtimes.runner import Tensors
+from ustk.tasks.drawing import add_verdict, colour_of
+from ustk.tasks.facts import Agreement, Facts, Measured, candidates_in
+
+HIT_PX, MISSED_PX, SPURIOUS_PX = 10, 20, 10  # the paper's, in the frame's own pixels
+CELLS, CELL = 64, 4  # along a heatmap's side, and a cell's size in the network's pixels
+
+
+def tally(found: Points, truth: Points) -> Facts:
+    """The paper's scoring. A point found too far away is a false positive, and not also a miss."""
+    is_found, is_there = np.isfinite(found[:, 0]), np.isfinite(truth[:, 0])
+    distance = np.linalg.norm(found - truth, axis=1)
+    hits, missed = np.sum(distance <= HIT_PX), np.sum(is_there & ~is_found)
+    spurious = np.sum(is_found & ~is_there)
+    weight = hits + is_found.sum() + missed
+    facts = {
+        "score": 2 * hits / weight if weight else 1,
+        "weight": weight,  # makes the weighted mean of frames' F1 the F1 of all their landmarks
+        "landmarks": len(truth),
+        "hits": hits,
+        "false": is_found.sum() - hits,
+        "missed": missed,
+        "matched": np.sum(is_found & is_there),
+        "distance": np.nansum(distance),
+        "penalty": MISSED_PX * missed + SPURIOUS_PX * spurious,
+    }
+    return {name: float(value) for name, value in facts.items()}
+
+
+def _compare(expected: Tensors, actual: Tensors, cell: Any) -> tuple[float, float]:
+    """The share of landmarks alike in presence, and of those on both sides, within a cell."""
+    before, after = expected["present"][0] > 0.5, actual["present"][0] > 0.5
+    near = (np.abs(expected["points"] - actual["points"])[0] <= cell).all(axis=1)[before & after]
+    return float(np.mean(before == after)), float(near.mean()) if near.size else math.nan
+
+
+class LandmarkTask:
+    metric = "f1"
+
+    def __init__(self, input: Input, recipe: dict[str, Any]) -> None:
+        self._names = recipe.get("landmarks", [])
+        self._size = np.array(input.shape[:1:-1])
+        self._cell = np.divide(recipe["roi"][2:] if "roi" in recipe else self._size, CELLS)
+
+    def points_at(self, outputs: Tensors, frame: Frame) -> Points:
+        """In the frame's own pixels, and NaN where absent."""
+        points = (outputs["points"][0] + 0.5) * frame.shape[::-1] / self._size - 0.5
+        return np.where(outputs["present"][0, :, None] > 0.5, points, np.nan)
+
+    def labelled(self, dataset: Dataset) -> Dataset:
+        return with_landmarks(dataset, self._names)
+
+    def assess(self, outputs: Tensors, example: Example) -> Facts | None:
+        if example.points is None:
+            return None
+        found = self.points_at(outputs, example.frame)
+        centre = float(found[:, 0].mean()) if outputs["accepted"].item() else math.nan
+        facts = tally(found, example.points) | {"centre_x": centre}
+        if example.spacing_mm:
+            facts["error_mm"] = (facts["distance"] + facts["penalty"]) * example.spacing_mm
+        return facts
+
+    def relabelled(self, example: Example, outputs: Tensors) -> Example:
+        return replace(example, points=self.points_at(outputs, example.frame))
+
+    def summarise(self, facts: Sequence[Facts]) -> dict[str, float | None]:
+        total = {
+            name: sum(f.get(name, math.nan) for f in facts) for name in (*facts[0], "error_mm")
+        }
+
+        def ratio(part: float, whole: float) -> float | None:
+            return part / whole if whole and math.isfinite(part) else None
+
+        hits, count = total["hits"], total["landmarks"]
+        return {
+            "accuracy": ratio(count - total["false"] - total["missed"], count),
+            "precision": ratio(hits, hits + total["false"]),
+            "recall": ratio(hits, hits + total["missed"]),
+            "mean_error_px": ratio(total["distance"] + total["penalty"], count),
+            "mean_error_mm": ratio(total["error_mm"], count),
+            "found_error_px": ratio(total["distance"], total["matched"]),
+        }
+
+    def measured(
+        self, samples: Sequence[Sample], facts: Sequence[Facts]
+    ) -> dict[str, list[Measured]]:
+        centres, pairs = [frame["centre_x"] for frame in facts], []
+        for sweep in sweeps(samples):
+            given = (samples[index].number("curvature_deg") for index in sweep.frames)
+            truths = {angle for angle in given if angle is not None}
+            if len(truths) > 1:
+                raise BadInput(
+                    f"{samples[sweep.frames[0]].source}: this sweep has more than one "
+                    "curvature_deg. Tell a subject's sweeps apart in a 'sweep' column."
+                )
+            pairs += [Measured(sweep.angle(centres), truth) for truth in truths]
+        return {"curvature_deg": pairs} if pairs else {}
+
+    def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
+        rows = [_compare(expected, actual, self._cell)]
+        pairs = zip(candidates_in(expected), candidates_in(actual), strict=True)
+        if each := [_compare(before, after, CELL) for before, after in pairs]:
+            rows.append(np.ma.masked_invalid(each).mean(axis=0).filled(np.nan))
+        presence, within_cell = np.transpose(rows).tolist()
+        return {"presence": presence, "within_cell": within_cell}
+
+    def readings(
+        self, outputs: Tensors, frame: Frame, spacing_mm: float | None, origin: tuple[int, int]
+    ) -> dict[str, Any]:
+        points = np.round(self.points_at(outputs, frame) + origin, 2)
+        return {"points": np.ma.masked_invalid(points).tolist()}
+
+    def layers(self, outputs: Tensors, frame: Frame) -> dict[str, Image.Image]:
+        overlay = Image.fromarray(frame).convert("RGB")
+        radius, draw = max(overlay.width / 80, 2), ImageDraw.Draw(overlay)
+        for x, y in self.points_at(outputs, frame):
+            if math.isfinite(x):
+                draw.circle((x, y), radius, outline=colour_of(outputs), width=round(radius / 2))
+        add_verdict(overlay, outputs)
+        return {"overlay": overlay}

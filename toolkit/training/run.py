@@ -1,0 +1,76 @@
+"""A run of the optimiser that writes a model folder, and can be stopped and resumed."""
+
+import hashlib
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from torch import nn
+
+from ustk.data.dataset import Example
+from ustk.families.contract import Schedule
+from ustk.folders import refuse_foreign_files
+from ustk.models.config import CARD, CONFIG, WEIGHTS
+from ustk.models.store import halve
+from ustk.runtimes.errors import BadInput
+from ustk.training.checkpoint import Checkpoint
+from ustk.training.loop import BatchLoss, optimize
+
+
+@dataclass(frozen=True)
+class Budget:
+    seed: int = 0
+    steps: int | None = None
+    batch: int | None = None
+    minutes: float | None = None
+
+    def applied_to(self, schedule: Schedule) -> Schedule:
+        steps, batch = self.steps or schedule.steps, self.batch or schedule.batch
+        return replace(schedule, steps=steps, batch=batch)
+
+
+class Run:
+    def __init__(self, folder: Path, budget: Budget, *, resume: bool) -> None:
+        """Refuses at once to overwrite earlier work."""
+        self.name, self.budget = folder.resolve().name, budget
+        self.checkpoint = path = folder.resolve().with_name(f"{self.name}.checkpoint")
+        if path.exists() and not resume:
+            raise BadInput(f"{path} exists. Carry on with --resume, or write elsewhere with -o.")
+        if resume and (folder / CONFIG).exists() and not path.exists():
+            raise BadInput(f"{folder} cannot be resumed, because {path} is missing")
+        refuse_foreign_files(folder, (CONFIG, WEIGHTS, CARD) if path.exists() else ())
+
+    def optimize(
+        self, network: nn.Module, loss: BatchLoss, schedule: Schedule, settings: dict[str, Any]
+    ) -> int:
+        """`settings` are those that a resumed run must share. Returns the steps done in all."""
+        seed, minutes = self.budget.seed, self.budget.minutes
+        checkpoint = Checkpoint(self.checkpoint, settings | {"seed": seed})
+        steps = optimize(network, loss, schedule, checkpoint, seed=seed, minutes=minutes)
+        halve(network)  # so that thresholds and metrics are those of the weights as stored
+        return steps
+
+
+def fingerprint(examples: Sequence[Example]) -> str:
+    digest = hashlib.sha256()
+    for example in examples:
+        digest.update(example.frame.tobytes())
+    return digest.hexdigest()[:12]
+
+
+def command(*words: object, **options: object) -> str:
+    """A command line for a card. Of a folder it gives the name alone, and no path."""
+
+    def spelt(value: object) -> str:
+        if isinstance(value, tuple):
+            return ",".join(f"{number:g}" for number in value)
+        return value.resolve().name if isinstance(value, Path) else str(value)
+
+    line = ["ustk", *map(spelt, words)]
+    for name, value in options.items():
+        flag = "-o" if name == "output" else f"--{name.replace('_', '-')}"
+        if value is not None and value is not False:
+            line += [flag] if value is True else [flag, spelt(value)]
+    return shlex.join(line)
