@@ -128,6 +128,7 @@ def test_landmarks_are_read_as_a_spreadsheet_saves_them(tmp_path):
         ("3,up", "not a number"),
         ("3,15", "outside the 20x10"),
         ("-1,-1", "outside"),
+        ("0,0", "empty if it is absent"),
     ],
 )
 def test_a_wrong_landmark_names_its_row(tmp_path, cells, cause):

@@ -30,10 +30,12 @@ def with_landmarks(dataset: Dataset, names: Sequence[str]) -> Dataset:
 
 def _point(sample: Sample, name: str) -> tuple[float, float]:
     x, y = sample.number(f"{name}_x"), sample.number(f"{name}_y")
+    assert sample.row
+    if (x, y) == (0, 0):  # far more often a mark for an absent one than the frame's corner
+        raise sample.row.error(f"{name} is at 0, 0. Leave both cells empty if it is absent.")
     if x is not None and y is not None:
         return x, y
     if (x, y) != (None, None):
-        assert sample.row
         raise sample.row.error(f"give both {name}_x and {name}_y, or neither if it is absent")
     return math.nan, math.nan
 
