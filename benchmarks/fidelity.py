@@ -3,14 +3,12 @@
 USTK_DATA names the folder that holds breast, busi and uclm: python benchmarks/fidelity.py
 """
 
-import json
 import os
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from commands import ustk
 from rich.console import Console
 from rich.table import Table
 
@@ -20,12 +18,6 @@ from ustk.stats import show
 CHECKS = ("mask_dice", "uncertainty_rank", "flips")
 METRICS = ("frames", "dice", "dice_interval", "accepted", "dice_of_accepted")
 CORRELATION = "uncertainty_dice_correlation"
-
-
-def ustk(*words: object) -> Any:
-    """A command's JSON. A failed check is a result here, so only other errors stop the run."""
-    command = [sys.executable, "-m", "ustk", *map(str, words), "--json"]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout or sys.exit(2))
 
 
 def verdict(report: dict[str, Any]) -> list[str]:

@@ -45,7 +45,10 @@ def main() -> None:
 
         bundles = {f"{t} {p}": ustk.load(Path(folder, f"lesion-{t}-{p}")) for t, p in BUNDLES}
         frames = list(golden_frames(bundles["openvino int8"]))
-        runners: dict[str, Runner] = {**bundles, "pytorch eager": load_model(find_model("lesion"))}
+        runners: dict[str, Runner] = {
+            **bundles,
+            "pytorch eager": load_model(find_model("lesion")).pipeline(),
+        }
         times = race(runners, frames, rounds=20, count=40)
 
     ratios = {name: ms / times["openvino int8"] for name, ms in times.items()}
