@@ -41,16 +41,14 @@ def bland_altman(pairs: Sequence[tuple[float, float]]) -> dict[str, Any]:
     """How measured values agree with true ones. A figure is None where there are too few."""
     values, truths = np.reshape(pairs, (-1, 2)).T
     errors, several = values - truths, len(pairs) > 1
-    reach = 1.96 * errors.std(ddof=1) if several else 0
+    limits = errors.mean() + np.array([-1.96, 1.96]) * errors.std(ddof=1) if several else None
     varied = len(pairs) > 2 and np.ptp(values) and np.ptp(truths)
     return {
         "measured": len(pairs),
         "mean_error": float(np.abs(errors).mean()) if pairs else None,
         "correlation": float(np.corrcoef(values, truths)[0, 1]) if varied else None,
         "bias": float(errors.mean()) if pairs else None,
-        "limits_of_agreement": [float(errors.mean() + r) for r in (-reach, reach)]
-        if several
-        else None,
+        "limits_of_agreement": None if limits is None else limits.tolist(),
     }
 
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import mse_loss
 
 from ustk.data.dataset import Dataset, Example
-from ustk.families.augment import stack_frames
+from ustk.families.augment import relight, stack_frames
 from ustk.families.config import ModelConfig
 from ustk.families.contract import Schedule
 from ustk.families.evidential import MAP
@@ -127,7 +127,9 @@ def _lessons(
     for index in track(range(options.examples), "Asking the teacher"):
         example, place = frames[index % len(frames)], int(torch.randint(len(conditions), ()))
         view = sampling.views[int(torch.randint(sampling.runs, ()))]
-        frame, condition = seen(stack_frames([example], device), view), conditions[place]
+        frame, condition = stack_frames([example], device), conditions[place]
+        # The student will meet other scanners' frames, so the teacher is shown relit ones.
+        frame = seen(frame if sampling.native_masks else relight(frame), view)
         first = torch.tensor([sampling.timesteps[place]], device=device)
         signal, sigma = start_amplitudes(sampling, first)
         latent = signal * (2 * frame - 1) + sigma * torch.randn_like(frame)
