@@ -59,9 +59,8 @@ class Pipeline:
     phantom: str  # the kind of phantom that this model can read
     weights_sha256: str | None = None
     recipe: dict[str, Any] = field(default_factory=dict)
-    picks: tuple[
-        str, ...
-    ] = ()  # outputs chosen among near ties, which processors break differently
+    # Outputs that are chosen among near ties, which processors break differently.
+    picks: tuple[str, ...] = ()
 
     @property
     def steps(self) -> list[Step]:

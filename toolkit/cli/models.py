@@ -87,7 +87,8 @@ def evaluate(
         runtime = "pytorch"
     task = task_for(described)
     samples = task.labelled(dataset).split(split, labelled=True)
-    check_readable(samples, described.input.fixed_shape)
+    if shape := described.input.fixed_shape:
+        check_readable(samples, shape)
     result = evaluation.evaluate(model, task, samples)
     about = {"model": subject, "runtime": runtime, "evidence": "executed", "split": split}
     plots = []

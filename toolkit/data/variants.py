@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,13 @@ from ustk.data.dataset import Example, Sample
 ENOUGH_FRAMES = 200
 MAX_SHIFT = 0.06
 MAX_GAIN = 1.25
+
+Item = TypeVar("Item")
+
+
+def at_most(items: Sequence[Item], count: int) -> Sequence[Item]:
+    """Evenly spaced items, to bring a large set down."""
+    return items[:: -(-len(items) // count)]
 
 
 def with_variants(samples: Sequence[Sample], count: int = ENOUGH_FRAMES) -> Iterator[Example]:

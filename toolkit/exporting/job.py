@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from ustk.data.dataset import Dataset
-from ustk.data.variants import with_variants
+from ustk.data.variants import at_most, with_variants
 from ustk.export.opening import SavedFiles, needs_stand_in, open_saved
 from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
@@ -76,8 +76,7 @@ class Export:
         return ["fp32", "fp16"]
 
     def _calibrate(self) -> None:
-        samples = self.dataset.split("train")
-        samples = samples[:: -(-len(samples) // MAX_CALIBRATION_FRAMES)]
+        samples = at_most(self.dataset.split("train"), MAX_CALIBRATION_FRAMES)
         count = max(len(samples), MIN_CALIBRATION_FRAMES)
         self._announce(f"calibrating on {count} frames")
         examples = track(with_variants(samples, count), "Calibrating", count)

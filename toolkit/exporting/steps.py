@@ -6,6 +6,7 @@ from time import perf_counter
 import numpy as np
 
 from ustk.data.dataset import Example, Sample
+from ustk.data.variants import at_most
 from ustk.export.pipeline import Pipeline
 from ustk.families.config import Recipe
 from ustk.models.store import Model
@@ -29,7 +30,7 @@ def choose_steps(model: Model, recipe: Recipe, samples: Sequence[Sample]) -> Ste
         return model.pipeline(recipe.model_copy(update=changes))
 
     full = pipeline(steps="full")
-    task, samples = task_for(full), samples[:: -(-len(samples) // MOST_FRAMES)]
+    task, samples = task_for(full), at_most(samples, MOST_FRAMES)
     examples = [sample.load() for sample in samples]
     labelled = all(sample.labelled for sample in samples)
     if not labelled:
@@ -42,7 +43,8 @@ def choose_steps(model: Model, recipe: Recipe, samples: Sequence[Sample]) -> Ste
         if good and steps > ALWAYS_TRIED:
             break
         curve.append(_trial(pipeline(steps=steps), steps, task, examples))
-        good += [steps] * (curve[-1].quality >= curve[0].quality - ALLOWED_DROP)
+        if curve[-1].quality >= curve[0].quality - ALLOWED_DROP:
+            good.append(steps)
     if not good:
         tried = ", ".join(f"{trial.steps}: {trial.quality:.3f}" for trial in curve)
         raise CheckFailed(

@@ -1,8 +1,12 @@
 """Layers that several families use."""
 
+from collections.abc import Callable
+from itertools import pairwise
+
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import interpolate
 
 from ustk.runtimes.resize import resize
 
@@ -13,6 +17,28 @@ def conv_bn_relu(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) ->
         nn.BatchNorm2d(outputs),
         nn.ReLU(),
     )
+
+
+class PlainUNet(nn.Module):
+    """A base with the levels of a U-Net: strided convolutions down, and nearest upsampling back."""
+
+    def add_levels(self, widths: tuple[int, ...], layer: Callable[..., nn.Module]) -> None:
+        pairs = list(pairwise(widths))
+        self.down = nn.ModuleList(
+            nn.Sequential(layer(upper, lower, stride=2), layer(lower, lower))
+            for upper, lower in pairs
+        )
+        self.reduce = nn.ModuleList(layer(lower, upper, 1) for upper, lower in pairs[::-1])
+        self.fuse = nn.ModuleList(layer(2 * upper, upper) for upper, _ in pairs[::-1])
+
+    def through_levels(self, x: Tensor) -> Tensor:
+        skips = []
+        for down in self.down:
+            skips.append(x)
+            x = down(x)
+        for reduce, fuse in zip(self.reduce, self.fuse, strict=True):
+            x = fuse(torch.cat([skips.pop(), interpolate(reduce(x), scale_factor=2)], dim=1))
+        return x
 
 
 class Resize(nn.Module):

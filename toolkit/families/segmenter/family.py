@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import adaptive_avg_pool2d, binary_cross_entropy_with_logits
 
 from ustk.data.dataset import UNKNOWN, Example
+from ustk.data.variants import at_most
 from ustk.export.pipeline import Stage
 from ustk.families.augment import Moves, lift_probe, move, relight, stack_frames
 from ustk.families.config import ModelConfig, Recipe
@@ -66,7 +67,7 @@ def target_maps(example: Example) -> Tensor:
 def level_band(network: BandUNet, examples: Sequence[Example]) -> None:
     """Shift the logits until masks cover as much as these labels do, to unbias thickness."""
     enlarge, logits, area = Resize(network.HEAD, (SIDE, SIDE)), [], 0.0
-    for example in examples[:: -(-len(examples) // MOST_LEVELLED)]:
+    for example in at_most(examples, MOST_LEVELLED):
         inside, untraced = target_maps(example)
         head = network.eval()(255 * stack_frames([example], torch.device("cpu")))
         logits.append(enlarge(head[0, 0])[untraced < 0.5])

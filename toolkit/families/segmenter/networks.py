@@ -1,13 +1,11 @@
 """Evidential U-Nets. Each maps a frame of 0 to 255 to raw maps: logit, v, alpha and beta."""
 
-from itertools import pairwise
-
 import timm
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, interpolate, max_pool2d
 
-from ustk.families.layers import conv_bn_relu
+from ustk.families.layers import PlainUNet, conv_bn_relu
 
 HEAD_CHANNELS = 4
 
@@ -82,26 +80,21 @@ class EdgeUNet(nn.Module):
         return self.head(x)
 
 
-class BandUNet(nn.Module):
+class BandUNet(PlainUNet):
     """For a layer a few pixels thick: its head has twice as many rows as columns."""
 
     HEAD = (128, 64)
 
     def __init__(self, widths: tuple[int, ...] = (16, 32, 48, 64, 80)) -> None:
         super().__init__()
-        top, pairs = widths[0], list(pairwise(widths))
+        top = widths[0]
         self.stem = nn.Sequential(
             nn.Conv2d(1, top, (6, 3), (2, 1), (2, 1), bias=False),
             nn.BatchNorm2d(top),
             nn.ReLU(),
             conv_bn_relu(top, top),
         )
-        self.down = nn.ModuleList(
-            nn.Sequential(conv_bn_relu(upper, lower, stride=2), conv_bn_relu(lower, lower))
-            for upper, lower in pairs
-        )
-        self.reduce = nn.ModuleList(conv_bn_relu(lower, upper, 1) for upper, lower in pairs[::-1])
-        self.fuse = nn.ModuleList(conv_bn_relu(2 * upper, upper) for upper, _ in pairs[::-1])
+        self.add_levels(widths, conv_bn_relu)
         self.head = nn.Conv2d(top, HEAD_CHANNELS, 1)
         assert self.head.bias is not None
         nn.init.constant_(self.head.bias[:1], -2.5)
@@ -116,10 +109,4 @@ class BandUNet(nn.Module):
         return (straight + mirrored.flip(3)) / 2
 
     def read(self, x: Tensor) -> Tensor:
-        skips = [self.stem(x)]
-        for down in self.down:
-            skips.append(down(skips[-1]))
-        x = skips.pop()
-        for reduce, fuse in zip(self.reduce, self.fuse, strict=True):
-            x = fuse(torch.cat([skips.pop(), interpolate(reduce(x), scale_factor=2)], dim=1))
-        return self.head(x)
+        return self.head(self.through_levels(self.stem(x)))

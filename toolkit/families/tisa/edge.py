@@ -1,11 +1,10 @@
 """The edge denoiser: convolutions and ReLU alone, on a frame folded to a quarter of its side."""
 
-from itertools import pairwise
-
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import interpolate, pixel_shuffle, pixel_unshuffle
+from torch.nn.functional import pixel_shuffle, pixel_unshuffle
 
+from ustk.families.layers import PlainUNet
 from ustk.families.tisa.diffusion import amplitudes
 
 FOLD = 4
@@ -18,7 +17,7 @@ def conv_relu(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn
     return nn.Sequential(conv, nn.ReLU())
 
 
-class EdgeDenoiser(nn.Module):
+class EdgeDenoiser(PlainUNet):
     """Time only scales and shifts the first layer, so everything behind it is plain int8.
 
     With `masked`, a threshold mask is a second input. That is this size's ControlNet: a copy of
@@ -30,16 +29,11 @@ class EdgeDenoiser(nn.Module):
     def __init__(self, *, masked: bool = False, widths: tuple[int, ...] = (32, 48, 64, 64)) -> None:
         super().__init__()
         self.masked = masked
-        top, pairs = widths[0], list(pairwise(widths))
+        top = widths[0]
         self.time = nn.Sequential(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, 2 * top))
         self.stem = nn.Conv2d((1 + masked) * FOLD**2, top, 1)
         self.first = conv_relu(top, top)
-        self.down = nn.ModuleList(
-            nn.Sequential(conv_relu(upper, lower, stride=2), conv_relu(lower, lower))
-            for upper, lower in pairs
-        )
-        self.reduce = nn.ModuleList(conv_relu(lower, upper, 1) for upper, lower in pairs[::-1])
-        self.fuse = nn.ModuleList(conv_relu(2 * upper, upper) for upper, _ in pairs[::-1])
+        self.add_levels(widths, conv_relu)
         self.head = nn.Conv2d(2 * top, FOLD**2, 1)
         nn.init.zeros_(self.head.weight)
 
@@ -58,13 +52,8 @@ class EdgeDenoiser(nn.Module):
     def forward(self, latent: Tensor, time: tuple[Tensor, ...], hint: Tensor | None) -> Tensor:
         gain, shift, kept = time
         x = latent if hint is None else torch.cat([latent, hint], dim=1)
-        x = stem = (self.stem(pixel_unshuffle(x, FOLD)) * gain + shift).relu()
-        skips = [self.first(x)]
-        for down in self.down:
-            skips.append(down(skips[-1]))
-        x = skips.pop()
-        for reduce, fuse in zip(self.reduce, self.fuse, strict=True):
-            x = fuse(torch.cat([skips.pop(), interpolate(reduce(x), scale_factor=2)], dim=1))
+        stem = (self.stem(pixel_unshuffle(x, FOLD)) * gain + shift).relu()
+        x = self.through_levels(self.first(stem))
         return kept * latent + pixel_shuffle(self.head(torch.cat([stem, x], dim=1)), FOLD)
 
     def error_weight(self, t: Tensor) -> Tensor:

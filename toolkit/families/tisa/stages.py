@@ -14,7 +14,7 @@ from ustk.families.framing import NATIVE
 from ustk.families.tisa.aligner import Aligner, Denoiser
 from ustk.families.tisa.diffusion import ddim_timesteps, ddim_weights, sample_ddpm, to_grey
 from ustk.families.tisa.selection import SelectLandmarks, SelectMask
-from ustk.families.tisa.start import NoisedFrame, ThresholdMasks, start_noise
+from ustk.families.tisa.start import NoisedFrame, ThresholdMasks, first_timesteps, start_noise
 
 MOST_UNROLLED = 4
 PUBLISHED_STRIDE = 20  # between the timesteps of a run from pure noise
@@ -136,13 +136,12 @@ def start_stages(denoiser: Denoiser, sampling: Sampling, recipe: Recipe) -> list
 
 
 def denoise_stages(denoiser: Denoiser, sampling: Sampling, recipe: Recipe) -> list[Stage]:
-    first = torch.tensor(sampling.timesteps).repeat_interleave(sampling.runs)
     steps = recipe.steps or sampling.steps
     inputs = ("latent", "hint") if sampling.start else ("latent",)
     if steps == "full":
         sampler = PublishedSampler(denoiser, sampling, recipe.seed)
         return [Stage("denoise", sampler, inputs, ("candidates",))]
-    timesteps = ddim_timesteps(first, steps)
+    timesteps = ddim_timesteps(first_timesteps(sampling), steps)
     if steps > (MOST_UNROLLED if denoiser.UNROLLS else 1):
         reads, writes = ("latent", "step", *inputs[1:]), ("latent", "step", "candidates")
         return [

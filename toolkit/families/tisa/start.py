@@ -24,6 +24,11 @@ def start_noise(sampling: Sampling, seed: int, *, shared: bool) -> Tensor:
     return (noise[:, :1].expand(shape) if shared else noise).reshape(-1, 1, SIDE, SIDE)
 
 
+def first_timesteps(sampling: Sampling) -> Tensor:
+    """One for each candidate."""
+    return torch.tensor(sampling.timesteps).repeat_interleave(sampling.runs)
+
+
 def start_amplitudes(sampling: Sampling, first: Tensor) -> tuple[Tensor, Tensor]:
     signal, sigma = amplitudes(first)
     return (0 * signal, 1 + 0 * sigma) if sampling.start == PURE_NOISE else (signal, sigma)
@@ -46,9 +51,8 @@ def unseen(maps: Tensor, view: View) -> Tensor:
 class NoisedFrame(nn.Module):
     def __init__(self, sampling: Sampling, noise: Tensor) -> None:
         super().__init__()
-        first = torch.tensor(sampling.timesteps).repeat_interleave(sampling.runs)
         self.views, self.conditions = sampling.views, len(sampling.conditions)
-        signal, sigma = start_amplitudes(sampling, first)
+        signal, sigma = start_amplitudes(sampling, first_timesteps(sampling))
         self.gain, self.offset = nn.Buffer(2 * signal), nn.Buffer(sigma * noise - signal)
 
     def forward(self, frame: Tensor) -> Tensor:
