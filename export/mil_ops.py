@@ -222,6 +222,14 @@ OPS: dict[str, Op] = {
     "tanh": _unary(torch.tanh),
     "tile": lambda x, reps: x.repeat(reps.tolist()),
     "transpose": lambda x, perm: x.permute(perm.tolist()),
+    "upsample_bilinear": lambda x, scale_factor_height, scale_factor_width, align_corners: (
+        functional.interpolate(
+            x,
+            scale_factor=(float(scale_factor_height), float(scale_factor_width)),
+            mode="bilinear",
+            align_corners=bool(align_corners),
+        )
+    ),
     "upsample_nearest_neighbor": lambda x, scale_factor_height, scale_factor_width: (
         functional.interpolate(
             x, scale_factor=(float(scale_factor_height), float(scale_factor_width))

@@ -8,11 +8,13 @@ import torch
 from torch import nn
 
 from ustk import Bundle, CheckFailed, Unavailable
+from ustk.data.region import Region
 from ustk.export import coreml_target
 from ustk.export.mil_interpreter import MilInterpreter, ct
 from ustk.export.mil_ops import OPS
 from ustk.export.pipeline import Stage
 from ustk.export.tracing import TracedStage
+from ustk.families.framing import Crop
 from ustk.families.segmenter.decode import Decode, min_max_score
 from ustk.families.segmenter.networks import PaperUNet
 from ustk.runtimes.manifest import hash_files
@@ -71,6 +73,9 @@ def assorted(x, conv, transposed, linear):
         lambda: Function(
             paper_segmenter, PaperUNet((4, 8)), Decode(nn.Identity(), min_max_score, 1)
         ),
+        lambda: Function(lambda x, network: network(x[:, :1]), PaperUNet((4, 8), bilinear=True)),
+        lambda: Crop(Region(0, 0, 16, 12), keep_native=False),
+        lambda: Crop(Region(0, 2, 16, 8), keep_native=False),
         lambda: Function(
             assorted,
             nn.Conv2d(4, 6, (3, 2), stride=(1, 2), padding=(2, 1), dilation=(2, 1), groups=2),

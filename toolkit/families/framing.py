@@ -20,10 +20,13 @@ class Crop(nn.Module):
     def __init__(self, roi: Region, *, keep_native: bool) -> None:
         super().__init__()
         self.slices, self.keep_native = roi.slices, keep_native
-        self.resize = Resize((roi.height, roi.width), (SIDE, SIDE))
+        self.shape = (roi.height, roi.width)
+        self.resize = Resize(self.shape, (SIDE, SIDE))
 
     def forward(self, frame: Tensor) -> Tensor | tuple[Tensor, Tensor]:
-        region = frame[:, :, self.slices[0], self.slices[1]]
+        # Core ML cannot convert a slice that takes everything.
+        whole = frame.shape[2:] == self.shape
+        region = frame if whole else frame[:, :, self.slices[0], self.slices[1]]
         # A graph cannot return its own input, which a crop of the whole frame is.
         return (self.resize(region), region.relu()) if self.keep_native else self.resize(region)
 

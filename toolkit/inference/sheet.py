@@ -20,7 +20,9 @@ def candidate_sheet(manifest: Manifest, pool: Tensors, overlay: Image.Image) -> 
     recipe: dict[str, Any] = manifest.recipe
     pictures, runs = np.rint(pool["candidates"][:, 0]).astype(np.uint8), recipe["runs"]
     side = len(pictures[0])
-    views = Sampling.model_validate({name: recipe[name] for name in Sampling.model_fields}).views
+    views = Sampling.model_validate(
+        {k: v for k, v in recipe.items() if k in Sampling.model_fields}
+    ).views
     task = TASKS[manifest.task](Input(shape=(1, 1, side, side)), recipe)
     pitch, rows = side + GAP, len(pictures) // runs
     sheet = Image.new("RGB", ((runs + 1) * pitch + GAP, max(rows, 2) * pitch + GAP), "#303030")
