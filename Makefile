@@ -12,7 +12,7 @@ demo: setup
 	@ls results/*.overlay.png
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .

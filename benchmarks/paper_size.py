@@ -1,7 +1,7 @@
-"""One paper-size step of each aligner, with its detector, to every target.
+"""Each paper-size model to every target: of an aligner, one step and its detector.
 
 The weights are seeded and untrained, so raw stage outputs are compared and no bundle is kept.
-It needs 12 GB: python benchmarks/paper_size.py [tisa|controlnet] [fp32|fp16]
+It needs 12 GB: python benchmarks/paper_size.py [FAMILY...] [fp32|fp16]
 """
 
 import sys
@@ -9,15 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-import torch
+from untrained import CONFIGS, untrained
 
-from ustk.data.landmarks import LAMINAE
 from ustk.export.opening import open_saved
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import TARGETS, write_stages
-from ustk.families.config import SAMPLINGS, ModelConfig
-from ustk.families.contract import family_for
-from ustk.models.store import Model
 from ustk.phantoms.synth import phantom
 from ustk.runtimes.host import peak_memory_mb
 from ustk.runtimes.manifest import Precision
@@ -25,37 +21,23 @@ from ustk.runtimes.runner import run_stages
 from ustk.runtimes.selftest import relative_error
 
 MAX_MB = 12_000
-DETECTORS = {
-    "tisa": ModelConfig(family="segmenter", size="paper", phantom="carotid"),
-    "controlnet": ModelConfig(family="hourglass", size="paper", phantom="spine", landmarks=LAMINAE),
-}
-
-
-def untrained(family: str) -> Model:
-    published, detector = SAMPLINGS[family, "paper"], DETECTORS[family]
-    sampling = dict(published) | {"conditions": published.conditions[:1], "runs": 1, "steps": 1}
-    config = detector.but(family=family, landmarks=(), sampling=sampling, detector=detector)
-    torch.manual_seed(0)
-    network = family_for(family).build(config).eval()
-    for weights in network.parameters():  # a new ControlNet's outlets are zero, which hides it
-        if weights.ndim > 1 and not weights.any():
-            torch.nn.init.normal_(weights, std=0.02)
-    return Model(f"untrained {family}", config, network)
 
 
 def main(families: list[str], precision: Precision) -> None:
     for model in map(untrained, families):
-        parts = [*model.network.denoiser.children(), model.network.detector]
+        parts = [model.network]
+        if model.config.sampling:
+            parts = [*model.network.denoiser.children(), model.network.detector]
         counts = (f"{sum(p.numel() for p in part.parameters()):,}" for part in parts)
         print(f"{model.name}: {' + '.join(counts)} parameters")
         traced = TracedPipeline(model.pipeline())
         inputs = traced.pipeline.inputs(phantom(model.config.phantom, [0])[0])
-        expected = run_stages(traced.pipeline.steps, inputs)
+        expected = run_stages(traced.pipeline.steps, inputs, skips=False)
         for target in TARGETS:
             with TemporaryDirectory() as scratch:
                 start, folder = perf_counter(), Path(scratch, "stages")
                 saved = open_saved(folder, write_stages(traced, target, precision, folder))
-                actual, evidence = run_stages(saved.steps, inputs), saved.evidence
+                actual, evidence = run_stages(saved.steps, inputs, skips=False), saved.evidence
                 del saved
             errors = (
                 f"{n} {relative_error(actual[n], expected[n]):.1e}" for n in traced.pipeline.probes
@@ -70,6 +52,6 @@ def main(families: list[str], precision: Precision) -> None:
 
 if __name__ == "__main__":
     main(
-        [f for f in DETECTORS if f in sys.argv] or list(DETECTORS),
+        [f for f in CONFIGS if f in sys.argv] or list(CONFIGS),
         "fp16" if "fp16" in sys.argv else "fp32",
     )

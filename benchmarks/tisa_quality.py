@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from baselines import histogram_matcher
 from torch import Tensor, nn
 
 from ustk.data.dataset import Sample, open_dataset
@@ -73,19 +74,6 @@ def without_denoiser(pipeline: Pipeline) -> Pipeline:
     assert isinstance(start.module, NoisedFrame)
     bypass = Stage("bypass", Undenoised(start.module), ("latent",), ("candidates",))
     return replace(pipeline, stages=(start, bypass, network, select))
-
-
-def histogram_matcher(samples: list[Sample]) -> Callable[[Frame], Frame]:
-    def ranks(counts: np.ndarray) -> np.ndarray:
-        return (np.cumsum(counts) - counts / 2) / counts.sum()
-
-    wanted = ranks(sum(np.bincount(s.load().frame.ravel(), minlength=256) for s in samples))
-
-    def match(frame: Frame) -> Frame:
-        found = ranks(np.bincount(frame.ravel(), minlength=256))
-        return np.rint(np.interp(found, wanted, np.arange(256))).astype(np.uint8)[frame]
-
-    return match
 
 
 def lesion() -> None:

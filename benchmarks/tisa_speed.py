@@ -14,20 +14,20 @@ import torch
 import ustk
 from ustk.families.config import Recipe
 from ustk.families.tisa.paper import PaperDenoiser
-from ustk.models.config import builtin_models, find_model
+from ustk.models.config import find_model
 from ustk.models.store import load_model
 from ustk.runtimes.host import cpu_name, usable_cores
 from ustk.runtimes.selftest import golden_frames
 from ustk.runtimes.timing import Runner, race
 
-PAPER_CALLS = 900
+DETECTORS, PAPER_CALLS = ("carotid", "lesion", "spine"), 900
 FULL, PAPER = "tisa-lesion, full sampler in PyTorch", "paper size, one timed call x 900, untrained"
 GOALS = {FULL: 100, PAPER: 20_000}
 
 
 def main(folder: Path) -> None:
     runners: dict[str, Runner] = {}
-    for name in builtin_models():
+    for name in (front + read for front in ("", "tisa-") for read in DETECTORS):
         bundle = folder / f"{name}-openvino-int8"
         if not bundle.exists():
             commands.ustk("export", name, "--target=openvino", "--precision=int8", "-o", folder)

@@ -62,7 +62,10 @@ def heavy_ops(model: onnx.ModelProto) -> list[HeavyOp]:
 
 
 def sensitive_nodes(model: onnx.ModelProto) -> set[str]:
-    """The first and last heavy ops and all beyond them, where 8 bits cost most and save least."""
+    """The first and last heavy ops and all beyond them, where 8 bits cost most and save least.
+
+    And attention, whose mean weight is less than one 8-bit step.
+    """
 
     def short_of_a_heavy_op(nodes: list[onnx.NodeProto], source: str, sink: str) -> set[str]:
         beyond: set[str] = set()  # tensors with a heavy op between them and this end of the graph
@@ -77,7 +80,23 @@ def sensitive_nodes(model: onnx.ModelProto) -> set[str]:
 
     nodes = list(model.graph.node)
     first = short_of_a_heavy_op(nodes, "input", "output")
-    return first | short_of_a_heavy_op(nodes[::-1], "output", "input")
+    return first | short_of_a_heavy_op(nodes[::-1], "output", "input") | _attention(nodes)
+
+
+def _attention(nodes: list[onnx.NodeProto]) -> set[str]:
+    """The products on either side of each softmax, and what lies between them."""
+    writers = {name: node for node in nodes for name in node.output}
+    found = set()
+    for node in nodes:
+        if (
+            node.op_type == "MatMul"
+            and getattr(writers.get(node.input[0]), "op_type", "") == "Softmax"
+        ):
+            found.add(node.name)
+            while (earlier := writers.get(node.input[0])) and earlier.op_type != "MatMul":
+                found.add((node := earlier).name)
+            found |= {earlier.name} if earlier else set()
+    return found
 
 
 def int8_share(model: onnx.ModelProto, in_float: set[str]) -> float:

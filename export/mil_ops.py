@@ -119,6 +119,32 @@ def gather(x: Tensor, indices: Tensor, axis: Tensor) -> Tensor:
     return x[(slice(None),) * (int(axis) % x.ndim) + (indices.long(),)]
 
 
+def pad(x: Tensor, pad: Tensor, mode: str, constant_val: Tensor) -> Tensor:
+    widths = pad.view(-1, 2).flip(0).flatten().tolist()
+    if mode == "constant":
+        return functional.pad(x, widths, value=float(constant_val))
+    if any(widths[4:]):
+        raise CheckFailed(f"the MIL interpreter pads only the last two axes by {mode!r}")
+    return functional.pad(x, widths[:4], mode)
+
+
+def layer_norm(x: Tensor, axes: Tensor, gamma: Tensor, beta: Tensor, epsilon: Tensor) -> Tensor:
+    variance, mean = torch.var_mean(x, axes.tolist(), correction=0, keepdim=True)
+    return (x - mean) * torch.rsqrt(variance + epsilon) * gamma + beta
+
+
+def topk(
+    x: Tensor,
+    k: Tensor,
+    axis: Tensor,
+    ascending: Tensor,
+    sort: Tensor,
+    return_indices: Tensor,
+    output_indices_dtype: str,
+) -> tuple[Tensor, ...]:
+    return tuple(x.topk(int(k), int(axis), not ascending))[: 1 + bool(return_indices)]
+
+
 def _along(parameter: Tensor | int, axis: Tensor | None, x: Tensor) -> Tensor:
     """A per-tensor or per-channel parameter, shaped to broadcast over x."""
     values = torch.as_tensor(parameter).float()
@@ -178,9 +204,11 @@ OPS: dict[str, Op] = {
     "fill_like": lambda ref_tensor, value: value.expand(ref_tensor.shape).clone(),
     "floor": _unary(torch.floor),
     "gather": lambda x, indices, axis, batch_dims, validate_indices: gather(x, indices, axis),
+    "gelu": lambda x, mode: functional.gelu(x, approximate="none" if mode == "EXACT" else "tanh"),
     "greater": _binary(torch.gt),
     "greater_equal": _binary(torch.ge),
     "identity": _unary(torch.clone),
+    "layer_norm": layer_norm,
     "less": _binary(torch.lt),
     "less_equal": _binary(torch.le),
     "linear": lambda x, weight, bias: functional.linear(x, weight, bias),
@@ -192,6 +220,7 @@ OPS: dict[str, Op] = {
     "maximum": _binary(torch.maximum),
     "minimum": _binary(torch.minimum),
     "mul": _binary(torch.mul),
+    "pad": pad,
     "pixel_shuffle": lambda x, upscale_factor: functional.pixel_shuffle(x, int(upscale_factor)),
     "pixel_unshuffle": lambda x, downscale_factor: functional.pixel_unshuffle(
         x, int(downscale_factor)
@@ -221,6 +250,7 @@ OPS: dict[str, Op] = {
     "sub": _binary(torch.sub),
     "tanh": _unary(torch.tanh),
     "tile": lambda x, reps: x.repeat(reps.tolist()),
+    "topk": topk,
     "transpose": lambda x, perm: x.permute(perm.tolist()),
     "upsample_bilinear": lambda x, scale_factor_height, scale_factor_width, align_corners: (
         functional.interpolate(

@@ -61,6 +61,7 @@ class Pipeline:
     recipe: dict[str, Any] = field(default_factory=dict)
     # Outputs that are chosen among near ties, which processors break differently.
     picks: tuple[str, ...] = ()
+    derived_from_user_frames: bool = False
 
     @property
     def steps(self) -> list[Step]:

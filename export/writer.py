@@ -8,6 +8,7 @@ from typing import Protocol
 from ustk.export.tracing import TracedPipeline, TracedStage
 from ustk.runtimes.errors import choose
 from ustk.runtimes.manifest import (
+    NOTICE,
     Manifest,
     Parity,
     Precision,
@@ -22,6 +23,7 @@ TARGETS = {
     "tensorrt": "ustk.export.tensorrt_target",
     "coreml": "ustk.export.coreml_target",
 }
+UNPOOLED = " It holds tokens of single frames: treat it as patient data."
 
 
 class Target(Protocol):
@@ -72,6 +74,8 @@ def write_stages(
         parity=Parity(passed=False, evidence="executed"),
         weights_sha256=pipeline.weights_sha256,
         recipe=pipeline.recipe,
+        derived_from_user_frames=pipeline.derived_from_user_frames,
+        notice=NOTICE + UNPOOLED * (pipeline.recipe.get("pooling") == "none"),
         versions={name: version(name) for name in ("ustk", "torch", "onnx", *writer.PACKAGES)},
         files=hash_files(folder),
     )

@@ -33,13 +33,13 @@ class Unavailable(UstkError):
     exit_code = 3
 
 
-_MODELS = ("torch", "timm", "safetensors", "scipy")
+_MODELS = ("torch", "timm", "safetensors", "scipy", "sklearn")
 EXTRAS = {
     "openvino": ("openvino",),
     "coreml": ("coremltools",),
     "tensorrt": ("tensorrt", "cuda"),
     "tensorrt-check": ("tensorrt_rtx",),
-    "data": ("scipy",),
+    "data": ("scipy", "sklearn"),
     "plots": ("matplotlib",),
     "models": _MODELS,
     "paper": ("diffusers",),

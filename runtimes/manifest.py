@@ -3,6 +3,8 @@
 import hashlib
 import json
 import math
+import operator
+from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -25,6 +27,7 @@ from ustk.runtimes.resize import Frame, to_input
 FORMAT = 1
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 4 << 20
+NOTICE = "Not a medical device. For research and engineering only."
 
 Precision = Literal["fp32", "fp16", "int8"]
 Evidence = Literal["executed", "simulated"]
@@ -153,7 +156,9 @@ class Manifest(Record):
     recipe: dict[str, Any] = {}
     limits: dict[str, float] = {}
     versions: dict[str, str] = {}
-    notice: str = "Not a medical device. For research and engineering only."
+    # Whether a stage holds style tokens. The recipe's `pooling` says if they are averages.
+    derived_from_user_frames: bool = Field(False, exclude_if=operator.not_)
+    notice: str = NOTICE
     files: dict[BundlePath, str]
     checksum: str | None = None
 
@@ -176,13 +181,20 @@ class Manifest(Record):
 
     @model_validator(mode="after")
     def _every_tensor_is_written_before_it_is_read(self) -> Self:
-        written = {self.input.name}
+        # A stage that may be skipped supplies only those that the same flag would skip.
+        written: dict[str | None, set[str]] = defaultdict(set, {None: {self.input.name}})
         for stage in self.stages:
-            if unknown := {*stage.inputs.values(), stage.skip_if} - written - {None}:
+            flag, outputs = stage.skip_if, set(stage.outputs.values())
+            if (
+                unknown := ({*stage.inputs.values()} - written[flag] | {flag})
+                - written[None]
+                - {None}
+            ):
                 raise ValueError(f"{stage.file} reads {unknown}, which no earlier stage writes")
-            if stage.skip_if is None:  # a stage that may be skipped supplies no default
-                written |= set(stage.outputs.values())
-        if missing := set(self.outputs) - written:
+            written[flag] |= outputs
+            for changed in outputs - {flag}:
+                written.pop(changed, None)
+        if missing := set(self.outputs) - written[None]:
             raise ValueError(f"no stage always writes the outputs {missing}")
         return self
 

@@ -51,6 +51,7 @@ class OnnxSession:
         self._threads = threads or usable_cores()
         self._session = self._create()
         self._outputs = [output.name for output in self._session.get_outputs()]
+        self.inputs = {port.name: (port.type, port.shape) for port in self._session.get_inputs()}
 
     def _create(self, profile: Path | None = None) -> ort.InferenceSession:
         options = ort.SessionOptions()

@@ -2,11 +2,12 @@ import json
 import os
 import shutil
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import mocks
 import pytest
+import torch
 import toys
 from hypothesis import settings
 from typer.testing import CliRunner
@@ -14,6 +15,7 @@ from typer.testing import CliRunner
 from ustk import Unavailable
 from ustk.cli import app
 from ustk.data.dataset import open_dataset
+from ustk.data.variants import with_variants
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
 from ustk.exporting.job import Export, Settings
@@ -22,6 +24,12 @@ from ustk.runtimes.manifest import hash_files, read_manifest, write_manifest
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
+
+# Each worker keeps to cores of its own, or the runtimes' threads would spin against each other.
+if (worker := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_setaffinity"):
+    cores, workers = sorted(os.sched_getaffinity(0)), int(os.environ["PYTEST_XDIST_WORKER_COUNT"])
+    os.sched_setaffinity(0, own := cores[int(worker[2:]) :: workers] or cores)
+    torch.set_num_threads(len(own))
 
 
 def run_ustk(*words, code=0):
@@ -84,6 +92,22 @@ def real_data():
     if "USTK_DATA" not in os.environ:
         pytest.skip("set USTK_DATA to the folder of public ultrasound sets")
     return Path(os.environ["USTK_DATA"])
+
+
+@pytest.fixture(scope="session")
+def keys(real_data):
+    if not (real_data.parent / "keys").is_dir():
+        pytest.skip("the listings of the authors' tensors belong in keys/, beside USTK_DATA")
+    return real_data.parent / "keys"
+
+
+@pytest.fixture
+def few_frames(monkeypatch):
+    """No variants, and fewer phantoms. benchmarks/gates.py has the whole gate."""
+    monkeypatch.setattr("ustk.exporting.embedded.COUNT", 50)
+    monkeypatch.setattr("ustk.exporting.job.MIN_CALIBRATION_FRAMES", 1)
+    for module in ("parity.gate", "training.thresholds"):
+        monkeypatch.setattr(f"ustk.{module}.with_variants", partial(with_variants, count=1))
 
 
 @pytest.fixture(scope="session")

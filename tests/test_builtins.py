@@ -1,7 +1,6 @@
-"""The built-in carotid and spine models and the aligners, on phantoms and on real scans."""
+"""The built-in models, on phantoms and on real scans."""
 
 import json
-from functools import partial
 
 import numpy as np
 import pytest
@@ -9,20 +8,18 @@ from conftest import run_ustk, ustk_json
 from toys import frames_without_tissue
 
 import ustk
-from ustk.data.variants import with_variants
+from ustk.data.dataset import open_dataset
 from ustk.models.config import builtin_models, find_model, read_config
 from ustk.models.store import load_model
+from ustk.phantoms.styles import handheld
+from ustk.runtimes.resize import resize
+from ustk.training.partners import paired
 
 DETECTORS = ("lesion", "carotid", "spine")
 
 
 @pytest.fixture
-def export(tmp_path, monkeypatch):
-    """In int8 on OpenVINO, with fewer frames. benchmarks/tisa_gates.py has the whole gate."""
-    monkeypatch.setattr("ustk.exporting.embedded.COUNT", 50)
-    monkeypatch.setattr("ustk.exporting.job.MIN_CALIBRATION_FRAMES", 1)
-    monkeypatch.setattr("ustk.parity.gate.with_variants", partial(with_variants, count=1))
-
+def export(tmp_path, few_frames):
     def export(name):
         [report] = ustk_json(
             "export", name, "--target=openvino", "--precision=int8", "-o", tmp_path
@@ -35,7 +32,8 @@ def export(tmp_path, monkeypatch):
 
 def test_they_fit_their_space():
     sizes = [model["size_mb"] for model in ustk_json("models")]
-    assert len(sizes) == 6
+    assert len(sizes) == 8
+    assert max(sizes) <= 8
     assert sum(sizes) <= 40
 
 
@@ -50,9 +48,13 @@ def test_an_aligner_holds_the_built_in_detector_and_takes_few_steps(name):
 
 @pytest.mark.parametrize("name", builtin_models())
 def test_frames_without_tissue_are_rejected(name):
-    pipeline = load_model(find_model(name)).pipeline()
+    model = load_model(find_model(name))
+    pipeline = (
+        paired(model, load_model(find_model("lesion"))) if name == "trust" else model
+    ).pipeline()
+    decision = "standard" if name == "ddh" else "accepted"
     frames = (frame.astype(np.uint8) for frame in frames_without_tissue())
-    assert [pipeline(frame)["accepted"].item() for frame in frames] == [0] * 12
+    assert [pipeline(frame)[decision].item() for frame in frames] == [0] * 12
 
 
 def test_carotid_measures_real_scans(export, real_data, tmp_path):
@@ -80,8 +82,18 @@ def test_tisa_spine_measures_a_handheld_sweep(export, tmp_path):
     assert not any("curvature_deg" in line for line in others)
 
 
-def test_an_hourglass_trains_on_any_named_landmarks(real_data, tmp_path, monkeypatch):
-    monkeypatch.setattr("ustk.training.thresholds.with_variants", partial(with_variants, count=1))
+def test_trust_undoes_the_handheld_style_and_leaves_a_clean_frame(export, real_data):
+    model, rng, errors = ustk.load(export("trust")), np.random.default_rng(0), []
+    for sample in open_dataset(real_data / "breast").split("val"):
+        clean = sample.load().frame
+        styled, truth = handheld(clean, rng), resize(clean, (256, 256))
+        pictures = resize(styled, (256, 256)), model(styled)["image"], model(clean)["image"]
+        errors.append([np.abs(picture - truth).mean() for picture in pictures])
+    styled, undone, left = np.mean(errors, axis=0)
+    assert left < undone < styled / 2
+
+
+def test_an_hourglass_trains_on_any_named_landmarks(real_data, tmp_path, few_frames):
     options = ["--data", real_data / "hc18", "--steps", 2, "--batch", 2, "-o", tmp_path / "head"]
     assert ustk_json("train", "hourglass", *options)["f1"] == 0
     assert read_config(tmp_path / "head").landmarks == ("left", "top", "right", "bottom")

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import nullcontext
 
 import numpy as np
 import onnx
@@ -15,7 +16,7 @@ from PIL import Image
 import ustk
 from ustk.data.dataset import open_dataset
 from ustk.families import augment
-from ustk.runtimes.manifest import read_manifest
+from ustk.runtimes.manifest import Manifest, read_manifest
 from ustk.runtimes.resize import resize
 
 sides = st.integers(1, 70)
@@ -105,6 +106,26 @@ def test_an_invalid_manifest_is_refused(toy_bundle, change, cause):
     change(manifest)
     (toy_bundle / "manifest.json").write_text(json.dumps(manifest))
     assert cause in run_ustk("verify", toy_bundle, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("between", "reader", "sound"),
+    [("flag", "flag", True), ("flag", None, False), (None, "flag", False)],
+)
+def test_a_skipped_stage_supplies_only_those_skipped_with_it(toy_bundle, between, reader, sound):
+    manifest = json.loads((toy_bundle / "manifest.json").read_text())
+    flow = [
+        (None, "frame", "flag"),
+        ("flag", "frame", "x"),
+        (between, "frame", "flag"),
+        (reader, "x", "y"),
+    ]
+    manifest["stages"] += [
+        manifest["stages"][0] | {"skip_if": flag, "inputs": {"i": read}, "outputs": {"o": written}}
+        for flag, read, written in flow
+    ]
+    with nullcontext() if sound else pytest.raises(ValueError, match="no earlier stage writes"):
+        assert len(Manifest.model_validate(manifest).stages) == 6
 
 
 def test_the_self_test_finds_a_zeroed_filter_behind_valid_hashes(toy_bundle):

@@ -19,6 +19,9 @@ PERFECT = {
     "presence": [1],
     "within_cell": [1],
     "thickness_mm": [0],
+    "psnr_db": [40],
+    "top_class": [1],
+    "members": [1, 1],
 }
 
 
@@ -66,6 +69,12 @@ FLIP = {"accepted": Pair(1, 0)}
         (EVERY, agreeing(presence=[0.981], within_cell=[0.951], thickness_mm=[0.019]), set()),
         (EVERY, agreeing(presence=[0.979], within_cell=[0.949]), {"presence", "within_cell"}),
         (EVERY, agreeing(thickness_mm=[0.021]), {"thickness_mm"}),
+        (EVERY, agreeing(psnr_db=[38.1], top_class=[0.981], members=[0.981, 1]), set()),
+        (EVERY, agreeing(psnr_db=[37.9], top_class=[0.979]), {"psnr_db", "top_class"}),
+        (range(5), agreeing(members=[1, 0]), {"members"}),
+        (EVERY, {"answer": 0}, {"answers"}),
+        (EVERY, {"uncertainty": None, "accepted": None}, set()),
+        (range(96, 105), FLIP | {"uncertainty": None}, {"flips"}),
         (range(191), agreeing(mask_dice=[math.nan, math.nan]), {"mask_dice"}),
         (range(192), {"digest": "a copy"}, {"originals", *PERFECT}),
         (range(9), {"uncertainty": Pair(0, 0.9)}, {"uncertainty_rank"}),

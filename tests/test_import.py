@@ -10,31 +10,14 @@ import torch
 from conftest import run_ustk
 from safetensors.torch import save_file
 from torch.nn import functional as F
+from toys import random_state
 
 from ustk.families.config import Recipe
-from ustk.models.authors import read_detector
 from ustk.models.store import load_model
+from ustk.models.tisa_authors import read_detector
 
 FRAME = 255 * torch.rand(1, 1, 64, 64, generator=torch.Generator().manual_seed(0))
 HEADS = ("transform_v", "transform_alpha", "transform_beta")
-
-
-@pytest.fixture(scope="module")
-def keys(real_data):
-    if not (real_data.parent / "keys").is_dir():
-        pytest.skip("the listings of the authors' tensors belong in keys/, beside USTK_DATA")
-    return real_data.parent / "keys"
-
-
-def random_state(listing):
-    def tensor(name, shape):
-        if len(shape) > 1:
-            return (torch.rand(shape) - 0.5) * 3 / torch.Size(shape[1:]).numel() ** 0.5
-        offset = 0.5 if name.endswith(("weight", "running_var")) else -0.5
-        return torch.rand(shape) + offset if shape else torch.tensor(1)
-
-    torch.manual_seed(0)
-    return {n: tensor(n, shape) for n, shape in json.loads(listing.read_text())["keys"].items()}
 
 
 class Authors:

@@ -27,3 +27,23 @@ def test_a_model_of_0_1_0_is_still_the_reference_of_its_bundles():
         "size": "edge",
         "threshold": 0.08221575245261192,
     }
+
+
+def test_a_model_of_0_2_0_is_still_the_reference_of_its_bundles():
+    pipeline = load_model(find_model("tisa-carotid")).pipeline()
+    assert pipeline.weights_sha256.startswith("f661c9d240a37885")
+    assert pipeline.recipe == {
+        "family": "tisa",
+        "size": "edge",
+        "threshold": 0.23808394249316603,
+        "anatomy": "carotid",
+        "conditions": [15.0, 150.0],
+        "runs": 4,
+        "steps": 1,
+        "spread_threshold": 0.9,
+        "varied": True,
+        "native_masks": False,
+        "start": None,
+        "quorum": 0.0,
+        "seed": 0,
+    }

@@ -1,6 +1,7 @@
 """Tiny networks and data that take the real export path in a second or two."""
 
 import csv
+import json
 
 import numpy as np
 import torch
@@ -132,3 +133,14 @@ def frames_without_tissue():
     yield np.pad(np.zeros((240, 340)), 30, constant_values=90)
     rows = np.arange(300)[:, None]
     yield (120 + 80 * np.sin(rows)) * (rows < 30) * np.ones(shape)
+
+
+def random_state(listing):
+    def tensor(name, shape):
+        if len(shape) > 1:
+            return (torch.rand(shape) - 0.5) * 3 / torch.Size(shape[1:]).numel() ** 0.5
+        offset = 0.5 if name.endswith(("weight", "running_var")) else -0.5
+        return torch.rand(shape) + offset if shape else torch.tensor(1)
+
+    torch.manual_seed(0)
+    return {n: tensor(n, shape) for n, shape in json.loads(listing.read_text())["keys"].items()}

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ustk import ratings
 from ustk.data.dataset import Sample
 from ustk.progress import track
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
 from ustk.stats import bland_altman, mean_interval, rank_correlation, weighted_mean
-from ustk.tasks.contract import Task
+from ustk.tasks.base import Task
 from ustk.tasks.facts import Facts, Measured
 
 
@@ -26,7 +27,7 @@ class Evaluation:
     facts: Sequence[Facts]
 
     def column(self, name: str) -> NDArray[np.float64]:
-        return np.array([frame[name] for frame in self.facts])
+        return np.array([frame[name] for frame in self.facts], float)
 
     @property
     def score(self) -> float:
@@ -37,19 +38,32 @@ class Evaluation:
         return self.task.measured(self.samples, self.facts)
 
     @property
+    def roc(self) -> list[list[float]] | None:
+        main = self.task.rated(self.facts).get("")
+        return ratings.roc(main) if main else None
+
+    @property
     def metrics(self) -> dict[str, Any]:
         name, subjects = self.task.metric, [sample.subject for sample in self.samples]
-        scores, weights, accepted = map(self.column, ("score", "weight", "accepted"))
+        scores, weights = map(self.column, ("score", "weight"))
         metrics = {
             "frames": len(subjects),
             "subjects": len(set(subjects)),
             name: self.score,
             f"{name}_interval": mean_interval(scores, subjects, weights) if weights.any() else None,
             **self.task.summarise(self.facts),
-            "accepted": float(accepted.mean()),
-            f"{name}_of_accepted": weighted_mean(scores, weights * accepted),
-            f"uncertainty_{name}_correlation": rank_correlation(self.column("uncertainty"), scores),
         }
+        if "accepted" in self.facts[0]:
+            metrics["accepted"] = float((accepted := self.column("accepted")).mean())
+            metrics[f"{name}_of_accepted"] = weighted_mean(scores, weights * accepted)
+        if "uncertainty" in self.facts[0]:
+            correlation = rank_correlation(self.column("uncertainty"), scores)
+            metrics[f"uncertainty_{name}_correlation"] = correlation
+        for choice, rated in self.task.rated(self.facts).items():
+            found = ratings.figures(rated) | (
+                {} if choice else ratings.area_under_roc(rated, subjects)
+            )
+            metrics |= {f"{choice}_{key}".lstrip("_"): value for key, value in found.items()}
         for measurement, pairs in self.measured.items():
             figures = bland_altman([(value, truth) for value, truth in pairs if value is not None])
             figures = {"labelled": len(pairs)} | figures
@@ -69,7 +83,6 @@ def evaluate(
         outputs = model(example.frame)
         assessed = task.assess(outputs, example)
         assert assessed is not None
-        facts.append(
-            assessed | {name: outputs[name].item() for name in ("uncertainty", "accepted")}
-        )
+        doubts = outputs.keys() & {"uncertainty", "accepted"}
+        facts.append(assessed | {name: outputs[name].item() for name in doubts})
     return Evaluation(task, samples, facts)

@@ -1,4 +1,4 @@
-"""The two plots of a measurement against its true values: correlation, and Bland-Altman."""
+"""What `eval` draws: a measurement's correlation and Bland-Altman plots, and a ROC curve."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,9 +16,7 @@ TITLES = {"imt_mm": ("Intima-media thickness", "mm"), "curvature_deg": ("Spinal 
 
 
 def plot_agreement(name: str, measured: Sequence[Measured], folder: Path) -> Path:
-    path, (title, unit) = folder / f"{name}.png", TITLES[name]
-    if path.exists() and MARK.encode() not in path.read_bytes()[:200]:
-        raise BadInput(f"{path} is not a plot of ustk eval. Move it, or write elsewhere with -o.")
+    title, unit = TITLES[name]
     pairs = [(value, truth) for value, truth in measured if value is not None]
     figures, (values, truths) = bland_altman(pairs), np.reshape(pairs, (-1, 2)).T
 
@@ -41,6 +39,26 @@ def plot_agreement(name: str, measured: Sequence[Measured], folder: Path) -> Pat
         xlabel=f"Mean of the two ({unit})",
         ylabel=f"Measured less label ({unit})",
     )
+    return _saved(figure, folder / f"{name}.png")
+
+
+def plot_roc(points: Sequence[Sequence[float]], folder: Path) -> Path:
+    false, true = np.transpose(points)
+    figure = Figure((4.6, 4.4), layout="constrained")
+    axes = figure.subplots()
+    axes.plot((0, 1), (0, 1), color="grey", linewidth=1)
+    axes.plot(false, true)
+    axes.set(
+        title=f"ROC, area {np.trapezoid(true, false):.3f}",
+        xlabel="1 - specificity",
+        ylabel="Sensitivity",
+    )
+    return _saved(figure, folder / "roc.png")
+
+
+def _saved(figure: Figure, path: Path) -> Path:
+    if path.exists() and MARK.encode() not in path.read_bytes()[:200]:
+        raise BadInput(f"{path} is not a plot of ustk eval. Move it, or write elsewhere with -o.")
     with new_file(path) as draft:
         figure.savefig(draft, dpi=120, metadata={"Software": MARK})
     return path

@@ -1,7 +1,7 @@
 """The statistics that evaluation and the gate share."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,18 +23,21 @@ def weighted_mean(values: ArrayLike, weights: ArrayLike) -> float:
     return float(np.average(values, weights=weights)) if np.any(weights) else math.nan  # type: ignore[arg-type]
 
 
+def bootstrap(figure: Callable[[Any], float], subjects: Sequence[str]) -> tuple[float, float]:
+    """A 95% interval of a figure of weighted frames. It resamples whole subjects."""
+    names, groups = np.unique(subjects, return_inverse=True)
+    rng = np.random.default_rng(0)
+    draws = (rng.integers(len(names), size=len(names)) for _ in range(RESAMPLES))
+    values = [figure(np.bincount(draw, minlength=len(names))[groups]) for draw in draws]
+    low, high = np.nanpercentile(values, (2.5, 97.5))
+    return float(low), float(high)
+
+
 def mean_interval(
     values: ArrayLike, subjects: Sequence[str], weights: ArrayLike = 1
 ) -> tuple[float, float]:
-    """A 95% bootstrap interval of the mean. It resamples subjects, whose frames are alike."""
-    groups = np.unique(subjects, return_inverse=True)[1]
-    weights = np.broadcast_to(weights, groups.shape)
-    sums, counts = np.bincount(groups, np.multiply(values, weights)), np.bincount(groups, weights)
-    rng = np.random.default_rng(0)
-    draws = (rng.integers(len(sums), size=len(sums)) for _ in range(RESAMPLES))
-    means = [sums[draw].sum() / counts[draw].sum() for draw in draws if counts[draw].any()]
-    low, high = np.percentile(means, (2.5, 97.5))
-    return float(low), float(high)
+    own = np.asarray(values, float), np.asarray(weights)
+    return bootstrap(lambda drawn: weighted_mean(own[0], drawn * own[1]), subjects)
 
 
 def bland_altman(pairs: Sequence[tuple[float, float]]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ app = typer.Typer(help="Make datasets.", no_args_is_help=True)
 
 @app.command()
 def synth(
-    kind: Annotated[str, typer.Argument(help="lesion, carotid, spine or spine-sweep.")],
+    kind: Annotated[str, typer.Argument(help="lesion, carotid, spine, spine-sweep or hip.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A new folder.")],
     count: Annotated[
         int | None,

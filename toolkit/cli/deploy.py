@@ -14,24 +14,31 @@ from ustk.cli.options import (
     Device,
     Json,
     LimitChanges,
+    ModeOption,
     Split,
     Threads,
-    steps_of,
+    number_or,
 )
 from ustk.cli.output import exit_unless, print_checks, print_json, print_table, say
 from ustk.data.dataset import check_readable, open_dataset
 from ustk.data.region import Region
-from ustk.families.config import Recipe
+from ustk.families.config import ALIGNERS, MAX_POOLING, MAX_STEPS, Recipe
 from ustk.folders import refuse_inside_bundle
 from ustk.models.config import builtin_models, find_model, is_builtin, read_config
 from ustk.parity.limits import Limits
 from ustk.parity.report import Report, StepChoice, check_junit_path, write_junit
+from ustk.progress import status
 from ustk.runtimes.bundle import passed_manifest
 from ustk.runtimes.contract import RUNTIMES
 from ustk.runtimes.errors import BadInput, choose, require
 from ustk.tasks.contract import task_for
 
 MIN_SIDE, MAX_SIDE = 32, 4096
+TAKEN_BY = {
+    "steps": ("aligners", ALIGNERS),
+    "pooling": ("TRUST generators", ("trust",)),
+    **dict.fromkeys(("mode", "cam"), ("DDH ensembles", ("ddh",))),
+}
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The folder that holds the bundles.")]
 Junit = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a JUnit report.")]
@@ -54,6 +61,12 @@ def export(
         str | None,
         typer.Option(metavar="N|auto", help="An aligner's DDIM steps.", show_default="its own"),
     ] = None,
+    pooling: Annotated[
+        str | None,
+        typer.Option(metavar="N|none", help="TRUST's style tokens. none ships patients' own."),
+    ] = None,
+    mode: ModeOption = None,
+    cam: Annotated[bool, typer.Option("--cam", help="Add DDH's Grad-CAM outputs.")] = False,
     frame_size: Annotated[
         str | None, typer.Option(metavar="WxH", help="Build the resize of such frames in.")
     ] = None,
@@ -78,10 +91,16 @@ def export(
     targets = list(dict.fromkeys(target.lower() for target in targets))
     for target in targets:
         choose(RUNTIMES, target, "target")
-    framing, asked_steps = _framing(frame_size, roi), steps_of(steps, "auto")
-    aligners = [folder for folder in folders if read_config(folder).sampling]
-    if steps and not aligners:
-        raise BadInput("--steps is for aligners, and none of these models is one")
+    framing, families = _framing(frame_size, roi), {read_config(f).family for f in folders}
+    asked = {
+        "steps": number_or("auto", steps, "--steps", MAX_STEPS),
+        "pooling": number_or("none", pooling, "--pooling", MAX_POOLING),
+        "mode": mode,
+        "cam": cam,
+    }
+    for name, (title, takers) in TAKEN_BY.items():
+        if asked[name] and families.isdisjoint(takers):
+            raise BadInput(f"--{name} is for {title}, and none of these models is one")
     dataset = open_dataset(data) if data else None
     if dataset:
         check_readable(dataset.samples, framing.frame_size and framing.frame_size[::-1])
@@ -92,6 +111,7 @@ def export(
     from ustk.export.writer import target_for
     from ustk.exporting.embedded import phantom_dataset
     from ustk.exporting.job import Export, Settings
+    from ustk.exporting.pooling import pooling_cost
     from ustk.exporting.steps import choose_steps
     from ustk.models.store import load_model
 
@@ -101,16 +121,17 @@ def export(
     settings = Settings(output, precision, limits, keep_failed, device, threads)
     reports = []
     for folder in folders:
-        model, recipe, choice = load_model(folder), framing, None
+        model, choice = load_model(folder), None
+        own = {k: v for k, v in asked.items() if v and model.config.family in TAKEN_BY[k][1]}
+        recipe = framing.model_copy(update={k: v for k, v in own.items() if v != "auto"})
         task = task_for(model.pipeline(recipe))
+        if recipe.pooling == "none":
+            status.print("--pooling none: treat the bundle as patient data", style="bold red")
         phantoms = phantom_dataset(model.config.phantom, recipe)
         with nullcontext(dataset) if dataset else phantoms as frames:
-            if folder in aligners and asked_steps == "auto":
+            if own.get("steps") == "auto":
                 choice = choose_steps(model, recipe, task.labelled(frames).split("val"))
-            if folder in aligners:
-                recipe = recipe.model_copy(
-                    update={"steps": choice.chosen if choice else asked_steps}
-                )
+                recipe = recipe.model_copy(update={"steps": choice.chosen})
             if choice and not as_json:
                 _print_curve(choice)
             job = Export(
@@ -120,6 +141,7 @@ def export(
                 data="user" if dataset else "phantoms",
                 allow_int8=dataset is not None or is_builtin(folder),
                 steps=choice,
+                pooling=pooling_cost(model, recipe, frames.split("test")),
             )
             for target in targets:
                 reports.append(job.to(target))
@@ -203,6 +225,11 @@ def _print_report(report: Report) -> None:
         verdict = "met the limits" if trial.passed else f"missed {trial.missed[0].name}"
         timing = "not timed" if trial.ms is None else f"{trial.ms:.2f} ms"
         say(f"auto: {trial.precision} {verdict} on val ({timing})")
+    if cost := report.pooling:
+        say(
+            f"pooling: {cost.tokens} style tokens became {cost.centres}, at "
+            f"{cost.psnr_db or 0:.1f} dB against all. The checks compare with the pooled model."
+        )
     for file, checked in report.checked.items():
         say(f"{file}: {checked}")
     print_checks(report.checks)

@@ -1,14 +1,16 @@
-"""The commands that make a model folder: train, import, pair and distill."""
+"""The commands that make a model folder: train, import, pair, distill and mimic."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from ustk.cli.options import DATA_HELP, Data, Json, Seed, above_zero
 from ustk.cli.output import print_metrics
+from ustk.data.classes import class_name
 from ustk.data.dataset import open_dataset
-from ustk.families.config import MAX_STEPS, Anatomy, Size
+from ustk.families.config import MAX_CLASSES, MAX_STEPS, MAX_STYLE_FRAMES, Anatomy, Size
 from ustk.models.config import find_model
 from ustk.runtimes.errors import BadInput, require
 
@@ -16,21 +18,52 @@ Output = Annotated[Path, typer.Option("--output", "-o", help="The model's folder
 Credit = Annotated[str, typer.Option(help="Whose data or weights these are, for the card.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Carry on from the checkpoint.")]
 Batch = Annotated[int | None, typer.Option(min=1, show_default="by size")]
+Steps = Annotated[int | None, typer.Option(min=1, show_default="by size")]
+Pretrained = Annotated[
+    bool, typer.Option("--pretrained", help="Download an ImageNet encoder to start from.")
+]
 Minutes = Annotated[
     float | None, typer.Option(callback=above_zero, help="Optimise for at most this long.")
 ]
 Detector = Annotated[
-    str | None, typer.Option(metavar="MODEL", help="The detector that an aligner feeds.")
+    str | None,
+    typer.Option("--detector", "--downstream", metavar="MODEL", help="The model that it feeds."),
 ]
 Accept = Annotated[
     float | None,
     typer.Option(min=0.5, max=0.999, show_default="0.9", help="The share of val to accept."),
 ]
 AlignerName = Annotated[str, typer.Argument(metavar="ALIGNER", help="A name or a folder.")]
+Backbones = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="A timm network. For ddh: five, or those to --select from."),
+]
+ddh = partial(typer.Option, rich_help_panel="DDH")
+
+
+def trust(metavar: str, help: str, **limits: Any) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="TRUST", **limits)
+
+
+StyleFrames = Annotated[
+    int | None, trust("N", "How many to keep the tokens of.", min=5, max=MAX_STYLE_FRAMES)
+]
+FittingData = Annotated[
+    Path | None,
+    typer.Option("--data", help=f"For thresholds and metrics. {DATA_HELP}", show_default=False),
+]
+
+
+def _file_or_name(text: str) -> Path | str:
+    is_file = Path(text).exists() or Path(text).suffix.lower() in (".pth", ".pt", ".safetensors")
+    return Path(text) if is_file else text.lower()
 
 
 def train(
-    family: Annotated[str, typer.Argument(help="segmenter, hourglass, tisa or controlnet.")],
+    family: Annotated[
+        str,
+        typer.Argument(help="segmenter, hourglass, classifier, tisa, controlnet, trust or ddh."),
+    ],
     data: Data,
     output: Output,
     size: Annotated[Size, typer.Option(case_sensitive=False)] = "edge",
@@ -42,25 +75,44 @@ def train(
         str | None, typer.Option(metavar="MODEL", help="What a paper-size controlnet steers.")
     ] = None,
     minutes: Minutes = None,
-    steps: Annotated[int | None, typer.Option(min=1, show_default="by size")] = None,
+    steps: Steps = None,
     batch: Batch = None,
     phantoms: Annotated[int, typer.Option(min=0, help="Mix in this many phantoms.")] = 0,
-    pretrained: Annotated[
-        bool, typer.Option("--pretrained", help="Download an ImageNet encoder to start from.")
-    ] = False,
+    pretrained: Pretrained = False,
     accept: Accept = None,
+    backbone: Backbones = None,
+    known: Annotated[Path | None, trust("D", "The known device's frames.")] = None,
+    simulate: Annotated[
+        str | None, trust("STYLE", "Make the new device's frames out of --data: handheld.")
+    ] = None,
+    perceptual: Annotated[
+        str | None,
+        trust("NAME|FILE", "A timm network to download, or the authors' checkpoint, for its VGG."),
+    ] = None,
+    style_frames: StyleFrames = None,
+    from_scratch: Annotated[bool, ddh("--from-scratch", help="Start from random weights.")] = False,
+    trunks: Annotated[
+        Literal["frozen", "tuned"] | None, ddh(case_sensitive=False, show_default="by size")
+    ] = None,
+    select: Annotated[bool, ddh("--select", help="Choose each member's backbone.")] = False,
+    folds: Annotated[int | None, ddh(min=2, max=20, show_default="10")] = None,
+    others: Annotated[
+        list[Path] | None, ddh(metavar="D", help="Frames of other organs. Can be repeated.")
+    ] = None,
+    no_stretch: Annotated[bool, ddh("--no-stretch", help="Leave contrast as it is.")] = False,
     credit: Credit = "",
     resume: Resume = False,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Train a model, fit its rejection threshold and write its card."""
+    """Train a model, make its choices on val and write its card."""
     require("train")
     dataset = open_dataset(data)
     from ustk.training import train as training
+    from ustk.training.options import Options
     from ustk.training.run import Budget
 
-    options = training.Options(
+    options = Options(
         family=family.lower(),
         size=size,
         anatomy=anatomy,
@@ -69,6 +121,17 @@ def train(
         detector=find_model(detector) if detector else None,
         base=find_model(base) if base else None,
         accept=accept,
+        backbone=[name.lower() for name in backbone or []],
+        known=known,
+        simulate=simulate and simulate.lower(),
+        perceptual=perceptual and _file_or_name(perceptual),
+        style_frames=style_frames,
+        from_scratch=from_scratch,
+        trunks=trunks,
+        select=select,
+        folds=folds,
+        others=others or [],
+        no_stretch=no_stretch,
         credit=credit,
         budget=Budget(seed, steps, batch, minutes),
     )
@@ -78,7 +141,7 @@ def train(
 
 def import_checkpoint(
     kind: Annotated[
-        Literal["unet", "controlnet", "hourglass", "segmenter"],
+        Literal["unet", "controlnet", "hourglass", "segmenter", "trust", "classifier"],
         typer.Argument(case_sensitive=False),
     ],
     checkpoint: Annotated[Path, typer.Argument(help="The authors' file, or diffusers folder.")],
@@ -87,36 +150,29 @@ def import_checkpoint(
         Path | None, typer.Option(metavar="CHECKPOINT", help="The U-Net that a controlnet steers.")
     ] = None,
     detector: Detector = None,
-    data: Annotated[
-        Path | None, typer.Option(help=f"To fit thresholds on. {DATA_HELP}", show_default=False)
-    ] = None,
+    style: Annotated[Path | None, trust("D", "Frames of the known device.")] = None,
+    style_frames: StyleFrames = None,
+    data: FittingData = None,
     accept: Accept = None,
     credit: Credit = "",
     as_json: Json = False,
 ) -> None:
-    """Read a checkpoint of TISA's authors. No code in it is executed."""
+    """Read a checkpoint of TISA's or TRUST's authors. No code in it is executed."""
     require("train")
     dataset = open_dataset(data) if data else None
-    from ustk.training.importing import import_model
+    from ustk.training import importing
 
-    metrics = import_model(
-        kind,
-        checkpoint,
-        output,
-        unet=unet,
-        detector=find_model(detector) if detector else None,
-        dataset=dataset,
-        accept=accept,
-        credit=credit,
-    )
+    partner = find_model(detector) if detector else None
+    options = importing.Options(unet, partner, style, style_frames, accept)
+    metrics = importing.import_model(kind, checkpoint, output, dataset, options, credit)
     print_metrics({"model": str(output), "split": dataset and "val"}, metrics, as_json)
 
 
 def pair(
-    aligner: AlignerName,
-    detector: Annotated[str, typer.Argument(metavar="DETECTOR", help="A name or a folder.")],
-    data: Data,
+    front: Annotated[str, typer.Argument(metavar="ALIGNER|GENERATOR", help="A name or a folder.")],
+    detector: Annotated[str, typer.Argument(metavar="MODEL", help="What reads its drawings.")],
     output: Output,
+    data: FittingData = None,
     conditions: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="Noise timesteps, or mask ratios.")
     ] = None,
@@ -126,18 +182,21 @@ def pair(
     credit: Credit = "",
     as_json: Json = False,
 ) -> None:
-    """Put any aligner in front of any detector, and fit the thresholds of the two."""
+    """Put an aligner or a generator in front of a model, so that they export as one bundle."""
     require("train")
     try:
         numbers = None if conditions is None else tuple(map(float, conditions.split(",")))
     except ValueError:
         raise BadInput(f"--conditions is {conditions!r}, but must be like 50,100,150") from None
-    folders, dataset = (find_model(aligner), find_model(detector)), open_dataset(data)
+    folders, dataset = (
+        (find_model(front), find_model(detector)),
+        open_dataset(data) if data else None,
+    )
     from ustk.training.pairing import pair_models
 
     changes = {"conditions": numbers, "runs": runs, "steps": steps}
     metrics = pair_models(*folders, dataset, output, changes, accept=accept, credit=credit)
-    print_metrics({"model": str(output), "split": "val"}, metrics, as_json)
+    print_metrics({"model": str(output), "split": dataset and "val"}, metrics, as_json)
 
 
 def distill(
@@ -167,4 +226,40 @@ def distill(
     budget = Budget(seed, updates, batch, minutes)
     options = distilling.Options(steps, teacher_steps, examples, accept, credit, budget)
     metrics = distilling.distill(folder, dataset, output, options, resume=resume)
+    print_metrics({"model": str(output), "split": "val"}, metrics, as_json)
+
+
+def mimic(
+    source: Annotated[Path, typer.Argument(metavar="BUNDLE|FILE.onnx", exists=True)],
+    data: Data,
+    output: Output,
+    scale: Annotated[
+        Literal["255", "1", "imagenet"] | None,
+        typer.Option(case_sensitive=False, help="The pixels that an ONNX file takes."),
+    ] = None,
+    classes: Annotated[
+        str, typer.Option(metavar="A,B,...", help="Of an ONNX classifier, in its order.")
+    ] = "",
+    pretrained: Pretrained = False,
+    minutes: Minutes = None,
+    steps: Steps = None,
+    batch: Batch = None,
+    credit: Credit = "",
+    resume: Resume = False,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Distil a deployed segmenter or classifier into a copy that TRUST can train against."""
+    require("train")
+    names = tuple(filter(None, map(class_name, classes.split(","))))
+    if len(set(names)) < len(names) or len(names) > MAX_CLASSES:
+        raise BadInput(f"--classes must name at most {MAX_CLASSES} classes, each once")
+    dataset = open_dataset(data)
+    from ustk.training import mimicking
+    from ustk.training.run import Budget
+
+    options = mimicking.Options(
+        scale, names, pretrained, credit, Budget(seed, steps, batch, minutes)
+    )
+    metrics = mimicking.mimic(source, dataset, output, options, resume=resume)
     print_metrics({"model": str(output), "split": "val"}, metrics, as_json)

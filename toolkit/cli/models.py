@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from ustk.cli.options import Data, Device, Json, Split, Threads, steps_of
+from ustk.cli.options import Data, Device, Json, ModeOption, Split, Threads, number_or
 from ustk.cli.output import print_json, print_metrics, print_table, say
 from ustk.data.dataset import check_readable, open_dataset
-from ustk.families.config import Recipe
+from ustk.families.config import MAX_STEPS, Recipe
 from ustk.folders import refuse_inside_bundle
 from ustk.models.config import CARD, WEIGHTS, builtin_models, find_model, read_config
 from ustk.runtimes.bundle import load
@@ -50,8 +50,9 @@ def evaluate(
         str | None,
         typer.Option(metavar="N|full", help="An aligner's DDIM steps, or its full sampler."),
     ] = None,
+    mode: ModeOption = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="A folder for plots of each measurement.")
+        Path | None, typer.Option("--output", "-o", help="A folder for plots.")
     ] = None,
     device: Device = None,
     threads: Threads = None,
@@ -61,15 +62,15 @@ def evaluate(
     require("data")
     if output:
         require("plots")
-    dataset, recipe = open_dataset(data), Recipe(steps=steps_of(steps, "full"))
+    dataset, sampler = open_dataset(data), number_or("full", steps, "--steps", MAX_STEPS)
     from ustk import evaluation
 
     model: Callable[[Frame], Tensors]
     described: Described
     if Path(subject, MANIFEST).exists():
-        if steps:
+        if flag := "steps" if steps else mode and "mode":
             raise BadInput(
-                f"--steps is for models, and the bundle {subject} has its steps built in"
+                f"--{flag} is for models, and the bundle {subject} has its {flag} built in"
             )
         if output:
             refuse_inside_bundle(output, Path(subject))
@@ -83,19 +84,28 @@ def evaluate(
         from ustk.models.store import load_model
 
         stored = load_model(folder)
+        if mode and stored.config.family != "ddh":
+            raise BadInput(f"--mode is for DDH ensembles, and {subject} is not one")
+        asked = {"steps": sampler} | ({"mode": mode} if mode else {})
+        recipe = Recipe.for_scoring(stored.config).model_copy(update=asked)
         model = described = stored.pipeline(stored.recipe_for(dataset.split(split), recipe))
         runtime = "pytorch"
+    if described.task == "image":
+        raise BadInput(f"{subject} only redraws frames. Join it to their reader with ustk pair.")
     task = task_for(described)
     samples = task.labelled(dataset).split(split, labelled=True)
     if shape := described.input.fixed_shape:
         check_readable(samples, shape)
     result = evaluation.evaluate(model, task, samples)
     about = {"model": subject, "runtime": runtime, "evidence": "executed", "split": split}
-    plots = []
+    about |= {"mode": described.recipe["mode"]} if "mode" in described.recipe else {}
+    plots, roc = [], result.roc
     if output:
-        from ustk.plots import plot_agreement
+        from ustk.plots import plot_agreement, plot_roc
 
         plots = [str(plot_agreement(*item, output)) for item in result.measured.items()]
-    print_metrics(about | ({"plots": plots} if output else {}), result.metrics, as_json)
+        plots += [str(plot_roc(roc, output))] if roc else []
+    more = ({"plots": plots} if output else {}) | ({"roc": roc} if roc else {})
+    print_metrics(about | more, result.metrics, as_json)
     if output and not as_json:
-        say(f"Plots: {', '.join(plots) or 'none, as the labels give no imt_mm or curvature_deg'}")
+        say(f"Plots: {', '.join(plots) or 'none, as the labels give nothing to plot'}")

@@ -6,10 +6,10 @@ from typing import Annotated, Literal, TypeVar
 
 import typer
 
-from ustk.families.config import MAX_STEPS
+from ustk.families.config import Mode
 from ustk.runtimes.errors import BadInput
 
-Word = TypeVar("Word", Literal["auto"], Literal["full"])
+Word = TypeVar("Word", Literal["auto"], Literal["full"], Literal["none"])
 
 
 def above_zero(value: float | None) -> float | None:
@@ -18,12 +18,12 @@ def above_zero(value: float | None) -> float | None:
     return value
 
 
-def steps_of(text: str | None, word: Word) -> int | Word | None:
-    """The value of --steps: a number, or the one word that the command also takes."""
+def number_or(word: Word, text: str | None, flag: str, most: int) -> int | Word | None:
+    """The value of an option that takes a number, or one word."""
     if text is None or text.strip().lower() == word:
         return None if text is None else word
-    if not (text.strip().isdecimal() and 1 <= int(text[:9]) <= MAX_STEPS):
-        raise BadInput(f"--steps is {text!r}, but must be {word} or a number from 1 to {MAX_STEPS}")
+    if not (text.strip().isdecimal() and 1 <= int(text[:9]) <= most):
+        raise BadInput(f"{flag} is {text!r}, but must be {word} or a number from 1 to {most}")
     return int(text)
 
 
@@ -39,6 +39,9 @@ Device = Annotated[
 ]
 Threads = Annotated[
     int | None, typer.Option(min=1, max=1024, help="CPU threads.", show_default="every core")
+]
+ModeOption = Annotated[
+    Mode | None, typer.Option("--mode", case_sensitive=False, help="When DDH stops early.")
 ]
 LimitChanges = Annotated[
     list[str] | None,

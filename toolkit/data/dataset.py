@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ustk.data.pictures import find_pictures, read_frame, read_mask
+from ustk.data.region import Region
 from ustk.data.table import Row, read_table
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput
@@ -18,6 +19,8 @@ LABELS = "labels.csv"
 SHARES = {"train": 0.5, "val": 0.2, "test": 0.3}
 SPLIT_SPELLINGS = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
 MIN_CLIPS = 5  # fewer subfolders than this are more likely classes than clips
+
+CROP_COLUMNS = ("crop_left", "crop_top", "crop_width", "crop_height")
 
 UNKNOWN = -1
 Label = NDArray[np.int8]  # 1 inside, 0 outside, UNKNOWN where nobody traced
@@ -35,6 +38,7 @@ class Example:
     points: Points | None = None
     spacing_mm: float | None = None
     variant: str = ""  # how it differs from the file, if it does
+    classes: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,8 @@ class Sample:
     traced_columns: tuple[int, int] | None = None
     points: Points | None = None
     row: Row | None = None  # of labels.csv
+    classes: tuple[int, ...] | None = None
+    crop: Region | None = None
 
     @property
     def source(self) -> str:
@@ -57,7 +63,7 @@ class Sample:
 
     @property
     def labelled(self) -> bool:
-        return self.mask is not None or self.points is not None
+        return any(label is not None for label in (self.mask, self.points, self.classes))
 
     def number(self, column: str) -> float | None:
         return self.row.number(column) if self.row else None
@@ -74,7 +80,15 @@ class Sample:
                 "Leave both cells of an absent landmark empty."
             )
         label = self._label(self.mask, frame) if self.mask else None
-        return Example(self.name, self.subject, frame, label, self.points, self.spacing_mm)
+        points = self.points
+        if crop := self.crop:
+            if not crop.is_inside(width, height):
+                raise BadInput(f"{self.source}: the crop is not inside the {width}x{height} image")
+            frame, label = frame[crop.slices], None if label is None else label[crop.slices]
+            points = None if points is None else points - crop[:2]
+        return Example(
+            self.name, self.subject, frame, label, points, self.spacing_mm, classes=self.classes
+        )
 
     def _label(self, mask: Path, frame: Frame) -> Label:
         label = read_mask(mask).astype(np.int8)
@@ -204,7 +218,15 @@ def _sample(row: Row, folder: Path) -> Sample:
         spacing_mm=spacing,
         traced_columns=traced,
         row=row,
+        crop=_crop(row),
     )
+
+
+def _crop(row: Row) -> Region | None:
+    given = [int(number) for number in map(row.number, CROP_COLUMNS) if number is not None]
+    if given and (len(given) < len(CROP_COLUMNS) or min(given) < 0 or 0 in given[2:]):
+        raise row.error(f"a crop needs all of {', '.join(CROP_COLUMNS)}, in pixels, and an area")
+    return Region(*given) if given else None
 
 
 def _with_splits(samples: list[Sample]) -> list[Sample]:

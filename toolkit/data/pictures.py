@@ -1,6 +1,7 @@
 """Reading PNG, JPEG, TIFF and BMP files as 8-bit grey frames and as masks."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -77,6 +78,10 @@ def _grey(page: Image.Image, path: Path) -> Frame:
 def read_frames(path: Path) -> Iterator[Frame]:
     """The frames of a file: one, or each page of a TIFF."""
     return (_grey(page, path) for page in _pages(path))
+
+
+def holds_several(path: Path) -> bool:
+    return len([*islice(_pages(path), 2)]) > 1
 
 
 def read_frame(path: Path) -> Frame:

@@ -32,5 +32,6 @@ class Region(NamedTuple):
     def crop(self, frame: Frame, path: Path) -> Frame:
         height, width = frame.shape
         if not self.is_inside(width, height):
-            raise BadInput(f"{path} is {width}x{height}, and --roi is not inside it")
+            box = ",".join(map(str, self))
+            raise BadInput(f"{path} is {width}x{height}, and the region {box} is not inside it")
         return frame[self.slices]

@@ -26,10 +26,10 @@ def with_variants(samples: Sequence[Sample], count: int = ENOUGH_FRAMES) -> Iter
     for index in range(max(count, len(samples))):
         turn, place = divmod(index, len(samples))
         example = samples[place].load()
-        yield _vary(example, np.random.default_rng(index), flip=turn % 2 == 1) if turn else example
+        yield vary(example, np.random.default_rng(index), flip=turn % 2 == 1) if turn else example
 
 
-def _vary(example: Example, rng: np.random.Generator, *, flip: bool) -> Example:
+def vary(example: Example, rng: np.random.Generator, *, flip: bool) -> Example:
     height, width = example.frame.shape
     down, right = (round(rng.uniform(-MAX_SHIFT, MAX_SHIFT) * side) for side in (height, width))
     gain = MAX_GAIN ** rng.uniform(-1, 1)

@@ -30,7 +30,10 @@ def golden_frames(pipeline: Pipeline) -> Frame:
     """The phantoms whose decision is furthest from flipping, and a blank frame."""
 
     def clearance(frame: Frame) -> float:
-        uncertainty = pipeline(frame)["uncertainty"].item()
+        outputs = pipeline(frame)
+        if "probabilities" in outputs:
+            return float(np.abs(outputs["probabilities"] - 0.5).min())
+        uncertainty = outputs["uncertainty"].item() if "uncertainty" in outputs else 1
         return abs(math.log(max(uncertainty, 1e-9) / pipeline.threshold)) if uncertainty < 1 else 0
 
     drawn = (phantom(pipeline.phantom, (GOLDEN, index))[0] for index in range(DRAWN))

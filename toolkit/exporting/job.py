@@ -17,7 +17,7 @@ from ustk.exporting.golden import golden_frames, write_golden
 from ustk.folders import new_folder, scratch_in, write_json
 from ustk.parity.gate import candidates_for, gate
 from ustk.parity.limits import Limits
-from ustk.parity.report import Report, StepChoice
+from ustk.parity.report import PoolingCost, Report, StepChoice
 from ustk.progress import printable, status, track
 from ustk.runtimes.errors import BadInput, UstkError
 from ustk.runtimes.manifest import (
@@ -56,10 +56,11 @@ class Export:
         data: Literal["phantoms", "user"] = "user",
         allow_int8: bool = True,
         steps: StepChoice | None = None,
+        pooling: PoolingCost | None = None,
     ) -> None:
         self.traced = TracedPipeline(pipeline)
         self.dataset = task_for(pipeline).labelled(dataset)
-        self.settings, self._about = settings, {"data": data, "steps": steps}
+        self.settings, self._about = settings, {"data": data, "steps": steps, "pooling": pooling}
         self._allow_int8, self._calibrated = allow_int8, False
         if settings.precision == "int8" and not allow_int8:
             raise BadInput(

@@ -15,7 +15,8 @@ from ustk.progress import track
 from ustk.runtimes.errors import CheckFailed
 from ustk.runtimes.runner import Tensors
 from ustk.stats import weighted_mean
-from ustk.tasks.contract import Task, task_for
+from ustk.tasks.base import Task
+from ustk.tasks.contract import task_for
 
 LADDER = (1, 2, 3, 4, 6, 8, 12, 20, 50)
 ALWAYS_TRIED = 4  # so that there is a curve to report

@@ -9,10 +9,18 @@ from ustk.data.region import Region
 from ustk.runtimes.manifest import Record, Side
 
 Size = Literal["edge", "paper"]
-Anatomy = Literal["lesion", "carotid", "spine"]
+Anatomy = Literal["lesion", "carotid", "spine", "hip"]
+Mode = Literal["exact", "full", "asm-1", "asm-2", "asm-3"]
 
 ALIGNERS = ("tisa", "controlnet")
-MAX_STEPS, MAX_LANDMARKS = 1000, 64
+TASKS = {"segmenter": "mask", "hourglass": "landmarks", "classifier": "class", "ddh": "scores"}
+# The families that each kind of front end can feed.
+PARTNERS = dict.fromkeys(ALIGNERS, ("segmenter", "hourglass")) | {
+    "trust": ("segmenter", "classifier")
+}
+MAX_STEPS, MAX_LANDMARKS, MAX_CLASSES, MAX_STYLE_FRAMES, MAX_POOLING = 1000, 64, 64, 64, 2048
+DEFAULT_POOLING = {"edge": 32, "paper": 128}
+Backbone = Annotated[str, Field(pattern=r"^[\w.-]+$")]  # a name, and never a hub's address
 Steps = Annotated[int, Field(ge=1, le=MAX_STEPS)]
 
 PURE_NOISE = 980  # the published ControlNet starts here, with nothing of the frame but its mask
@@ -76,7 +84,13 @@ class ModelConfig(Record):
     bilinear: bool = False
     landmarks: tuple[str, ...] = Field((), max_length=MAX_LANDMARKS)
     sampling: Sampling | None = None
-    detector: "ModelConfig | None" = None  # an aligner holds its own copy of its detector
+    detector: "ModelConfig | None" = None  # its own copy of the model that it feeds
+    backbones: tuple[Backbone, ...] = ()  # a classifier's, or one for each of DDH's members
+    classes: tuple[str, ...] = Field((), max_length=MAX_CLASSES)
+    style_subjects: tuple[int, ...] = Field((), max_length=MAX_STYLE_FRAMES)  # one for each frame
+    prompts: bool = True
+    shared_trunks: bool = True  # whether members with the same backbone have the same weights
+    stretch: bool = True
 
     @model_validator(mode="after")
     def _parts_fit_the_family(self) -> Self:
@@ -85,8 +99,14 @@ class ModelConfig(Record):
             raise ValueError("'landmarks' belongs to an hourglass, and every hourglass needs it")
         if (self.family in ALIGNERS) != (sampling is not None):
             raise ValueError("'sampling' belongs to an aligner, and every aligner needs it")
-        if detector and (detector.sampling or not sampling):
-            raise ValueError("only an aligner has a 'detector', which cannot be another aligner")
+        if detector and detector.family not in PARTNERS.get(self.family, ()):
+            raise ValueError(f"a {self.family} cannot have a {detector.family} as its 'detector'")
+        if len(self.backbones) != (count := {"classifier": 1, "ddh": 5}.get(self.family, 0)):
+            raise ValueError(f"a {self.family} has {count} 'backbones'")
+        if (self.family == "classifier") != (len(set(self.classes)) > 1):
+            raise ValueError("'classes' belongs to a classifier, which needs two or more")
+        if (self.family == "trust") != bool(self.style_subjects):
+            raise ValueError("'style_subjects' belongs to trust, which needs it")
         if sampling is None:
             return self
         if masked != (sampling.start is not None):
@@ -96,6 +116,16 @@ class ModelConfig(Record):
         if any((value < 1) != masked for value in sampling.conditions):
             raise ValueError("conditions are a controlnet's ratios below 1, or timesteps from 1")
         return self
+
+    @property
+    def task(self) -> str:
+        """What it outputs. An aligner or a generator with no partner only draws."""
+        return TASKS.get((self.detector or self).family, "image")
+
+    @property
+    def fits_thresholds(self) -> bool:
+        """A generator's partner keeps the threshold that it has for the known device."""
+        return self.family in ("segmenter", "hourglass", *ALIGNERS)
 
     def but(self, **changes: Any) -> Self:
         return self.model_validate(dict(self) | changes)
@@ -108,6 +138,18 @@ class Recipe(Record):
     seed: int = 0
     frame_size: tuple[Side, Side] | None = None  # width, height
     roi: Region | None = None
+    pooling: Annotated[int, Field(ge=1, le=MAX_POOLING)] | Literal["none"] | None = None
+    mode: Mode = "exact"
+    cam: bool = False
+
+    def pooling_for(self, config: ModelConfig) -> int | Literal["none"]:
+        """The most style tokens that a bundle holds."""
+        return self.pooling or DEFAULT_POOLING[config.size]
+
+    @classmethod
+    def for_scoring(cls, config: ModelConfig) -> Self:
+        """Every member of an ensemble runs, so that each is scored on every frame."""
+        return cls(mode="full") if config.family == "ddh" else cls()
 
     @classmethod
     def of(cls, recorded: dict[str, Any]) -> Self:
@@ -121,6 +163,12 @@ class Recipe(Record):
             record["anatomy"] = config.phantom
         if landmarks := (config.detector or config).landmarks:
             record["landmarks"] = list(landmarks)
+        if classes := (config.detector or config).classes:
+            record["classes"] = list(classes)
+        if config.family == "trust":
+            record["pooling"] = self.pooling_for(config)
+        if config.family == "ddh":
+            record["mode"] = self.mode
         if config.sampling:
             record |= config.sampling.model_dump(mode="json") | {"seed": self.seed}
         return record | self.model_dump(mode="json", exclude_defaults=True)

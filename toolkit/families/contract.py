@@ -12,16 +12,21 @@ from ustk.data.dataset import Example
 from ustk.export.pipeline import Stage
 from ustk.families.config import ModelConfig, Recipe
 from ustk.runtimes.errors import choose
+from ustk.runtimes.manifest import Input
 
 FAMILIES = {
     "segmenter": "ustk.families.segmenter.family",
     "hourglass": "ustk.families.hourglass.family",
     "tisa": "ustk.families.tisa.family",
     "controlnet": "ustk.families.tisa.family",
+    "classifier": "ustk.families.classifier",
+    "trust": "ustk.families.trust.family",
+    "ddh": "ustk.families.ddh.family",
 }
 
-SIDE = 256
+SIDE, CAM_SIDE = 256, 32
 INPUT_SHAPE = (1, 1, SIDE, SIDE)
+INPUT = Input.model_validate({"shape": INPUT_SHAPE})
 
 
 @dataclass(frozen=True)
@@ -51,15 +56,19 @@ class Family(Protocol):
 
     def build(self, config: ModelConfig, *, pretrained: bool = False) -> nn.Module: ...
 
+    def assemble(self, config: ModelConfig, network: nn.Module, recipe: Recipe) -> Assembly: ...
+
     def batch_loss(
         self,
         config: ModelConfig,
         model: nn.Module,
         examples: Sequence[Example],
         device: torch.device,
-    ) -> Tensor: ...
+    ) -> Tensor:
+        """Only of a family that has no training module of its own."""
 
-    def assemble(self, config: ModelConfig, network: nn.Module, recipe: Recipe) -> Assembly: ...
+    def targets(self, examples: Sequence[Example], device: torch.device) -> Tensor:
+        """Only of a family that can be downstream of TRUST: the labels, as a loss takes them."""
 
 
 def family_for(name: str) -> Family:

@@ -17,12 +17,16 @@ BLANK_BELOW = 2.0  # mean distance from the frame's mean, in grey levels
 FINITE_BELOW = 1e30
 
 
+def has_contrast(frame: Tensor) -> Tensor:
+    contrast = (frame - frame.mean(MAP, keepdim=True)).abs().mean(MAP, keepdim=True)
+    return (contrast > BLANK_BELOW).float()
+
+
 def is_sound(head: Tensor, frame: Tensor) -> Tensor:
     """0 for a blank frame or a non-finite head, and otherwise 1."""
-    contrast = (frame - frame.mean(MAP, keepdim=True)).abs().mean(MAP, keepdim=True)
     finite = head.abs().sum(MAP, keepdim=True) < FINITE_BELOW
     # Floats stand in for booleans, which not every target can combine.
-    return (contrast > BLANK_BELOW).float() * finite.float()
+    return has_contrast(frame) * finite.float()
 
 
 class Evidence(NamedTuple):

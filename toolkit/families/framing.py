@@ -9,7 +9,7 @@ from torch.nn.functional import pad
 
 from ustk.data.region import Region
 from ustk.export.pipeline import Stage
-from ustk.families.contract import SIDE, Assembly
+from ustk.families.contract import CAM_SIDE, SIDE, Assembly
 from ustk.families.layers import Resize
 from ustk.runtimes.manifest import Input
 
@@ -31,16 +31,19 @@ class Crop(nn.Module):
         return (self.resize(region), region.relu()) if self.keep_native else self.resize(region)
 
 
-class PlaceMask(nn.Module):
-    def __init__(self, roi: Region, width: int, height: int) -> None:
-        super().__init__()
-        self.resize = resize = Resize((SIDE, SIDE), (roi.height, roi.width))
-        resize.down = nn.Buffer(pad(resize.down, (0, 0, roi.y, height - roi.y - roi.height)))
-        resize.across = nn.Buffer(pad(resize.across, (roi.x, width - roi.x - roi.width)))
+class PlaceMap(Resize):
+    """Into the region, with zeros around it."""
 
-    def forward(self, mask: Tensor) -> Tensor:
+    def __init__(self, side: int, roi: Region, width: int, height: int) -> None:
+        super().__init__((side, side), (roi.height, roi.width))
+        self.down = nn.Buffer(pad(self.down, (0, 0, roi.y, height - roi.y - roi.height)))
+        self.across = nn.Buffer(pad(self.across, (roi.x, width - roi.x - roi.width)))
+
+
+class PlaceMask(PlaceMap):
+    def forward(self, x: Tensor) -> Tensor:
         # Just above a half, so that a pixel midway between two never turns on a rounding error.
-        return (self.resize(mask) > 0.5001).float()
+        return (super().forward(x) > 0.5001).float()
 
 
 class PlacePoints(nn.Module):
@@ -63,13 +66,16 @@ def framed(
     native = any(NATIVE in stage.inputs for stage in assembly.stages)
     cropped = ("frame", NATIVE) if native else ("frame",)
     crop = Stage("crop", Crop(roi, keep_native=native), ("frame",), cropped, always_fp32=True)
-    if assembly.task == "mask":
-        place = Stage(
-            "place", PlaceMask(roi, width, height), ("mask",), ("mask",), always_fp32=True
-        )
-    else:
-        place = Stage(
-            "place", PlacePoints(roi), ("points", "present"), ("points",), always_fp32=True
-        )
+    placers: dict[str, tuple[nn.Module, tuple[str, ...]]] = {
+        "mask": (PlaceMask(SIDE, roi, width, height), ()),
+        "points": (PlacePoints(roi), ("present",)),
+        "image": (PlaceMap(SIDE, roi, width, height), ()),
+        "cams": (PlaceMap(CAM_SIDE, roi, width, height), ()),
+    }
+    places = (
+        Stage(f"place_{name}", module, (name, *more), (name,), always_fp32=True)
+        for name, (module, more) in placers.items()
+        if name in assembly.outputs
+    )
     frame = Input(shape=(1, 1, height, width), resize="none")
-    return frame, replace(assembly, stages=(crop, *assembly.stages, place))
+    return frame, replace(assembly, stages=(crop, *assembly.stages, *places))

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
+from typing_extensions import Self
 
 from ustk.runtimes.resize import resize
 
@@ -17,6 +19,20 @@ def conv_bn_relu(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) ->
         nn.BatchNorm2d(outputs),
         nn.ReLU(),
     )
+
+
+class Frozen(nn.Module):
+    """A network that gradients pass through and training leaves alone, its statistics included."""
+
+    def __init__(self, network: nn.Module) -> None:
+        super().__init__()
+        self.network = network.requires_grad_(False).eval()
+
+    def train(self, mode: bool = True) -> Self:
+        return self
+
+    def forward(self, x: Tensor) -> Any:
+        return self.network(x)
 
 
 class PlainUNet(nn.Module):
@@ -47,8 +63,8 @@ class Resize(nn.Module):
     def __init__(self, source: tuple[int, ...], target: tuple[int, ...]) -> None:
         super().__init__()
         down, across = (resize(np.eye(s), (t, s)) for s, t in zip(source, target, strict=True))
-        self.down = nn.Buffer(torch.from_numpy(down))
-        self.across = nn.Buffer(torch.from_numpy(across.T.copy()))
+        self.down = nn.Buffer(torch.from_numpy(down), persistent=False)
+        self.across = nn.Buffer(torch.from_numpy(across.T.copy()), persistent=False)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.down @ x @ self.across

@@ -1,6 +1,5 @@
 """Each frame of each input through a bundle."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -9,35 +8,20 @@ import numpy as np
 from PIL import Image
 
 from ustk.data.dataset import Sample, labels_file, open_dataset
-from ustk.data.pictures import find_pictures, read_frames
+from ustk.data.pictures import find_pictures, holds_several, read_frames
 from ustk.data.region import Region
 from ustk.folders import refuse_inside_bundle
 from ustk.inference.results import Result, ResultFolder
 from ustk.inference.sheet import candidate_sheet
-from ustk.measurements.curvature import sweeps
+from ustk.inference.sweeps import SUMMARIES
 from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame, require_shape
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.contract import task_for
+from ustk.tasks.image import redrawn
 
 MAX_PRINTED_VALUES = 64
-
-
-class Angles:
-    """Gathers the spine's centre from each frame, and reports a sweep's angle with its last."""
-
-    def __init__(self, samples: Sequence[Sample], spacing_mm: float | None) -> None:
-        self._ending = {sweep.frames[-1]: sweep for sweep in sweeps(samples, spacing_mm)}
-        self._centres = [math.nan] * len(samples)
-
-    def after(self, place: int, result: Result) -> Result:
-        if result["accepted"]:
-            self._centres[place] = np.array(result["points"], float)[:, 0].mean()
-        if not (sweep := self._ending.get(place)):
-            return {}
-        angle = sweep.angle(self._centres)
-        return {"sweep": sweep.name, "curvature_deg": angle and round(angle, 2)}
 
 
 def run(
@@ -56,21 +40,26 @@ def run(
         refuse_inside_bundle(output, bundle.folder)
     with closing(ResultFolder(output)) if output else nullcontext() as folder:
         samples = _samples(inputs, folder.pictures() if folder else set())
-        angles = Angles(samples, spacing_mm) if manifest.task == "landmarks" else None
+        summary = (
+            SUMMARIES[manifest.task](samples, spacing_mm) if manifest.task in SUMMARIES else None
+        )
         for place, sample in enumerate(samples):
             path, spacing = sample.image, spacing_mm or sample.spacing_mm
             try:
+                in_clip = summary is not None and holds_several(path)
                 for index, frame in enumerate(read_frames(path)):
-                    require_shape(frame, manifest.input.fixed_shape or frame.shape, str(path))
-                    box = region or Region(0, 0, *frame.shape[::-1])
+                    box = region or sample.crop or Region(0, 0, *frame.shape[::-1])
                     part = box.crop(frame, path)
+                    require_shape(part, manifest.input.fixed_shape or part.shape, str(path))
                     pool = bundle.pool(part) if folder else bundle(part)
                     result = {"input": str(path), "frame": index, "spacing_mm": spacing}
                     result |= _small({name: pool[name] for name in manifest.outputs})
                     result |= task.readings(pool, part, spacing, box[:2])
-                    result |= angles.after(place, result) if angles else {}
+                    result |= summary.after(place, result, in_clip=in_clip) if summary else {}
                     if folder:
                         layers = task.layers(pool, part)
+                        if "image" in pool:
+                            layers["image"] = redrawn(pool, part)
                         pictures = {n: _put_back(n, layers[n], frame, box) for n in layers}
                         if "candidates" in pool:
                             pictures["candidates"] = candidate_sheet(
@@ -98,7 +87,7 @@ def _samples(inputs: Sequence[Path], earlier_results: set[Path]) -> list[Sample]
 
 def _put_back(name: str, layer: Image.Image, frame: Frame, region: Region) -> Image.Image:
     """A picture of the region, in the whole frame's pixels."""
-    whole = Image.fromarray(frame if name == "overlay" else np.zeros_like(frame))
+    whole = Image.fromarray(np.zeros_like(frame) if name == "mask" else frame)
     whole = whole.convert(layer.mode)
     whole.paste(layer, region[:2])
     return whole

@@ -12,12 +12,12 @@ from torch import nn
 from ustk.data.dataset import Sample, check_readable
 from ustk.export.pipeline import Pipeline
 from ustk.families.config import ModelConfig, Recipe
-from ustk.families.contract import INPUT_SHAPE, family_for
+from ustk.families.contract import INPUT, family_for
 from ustk.families.framing import framed
 from ustk.folders import new_folder, write_json
 from ustk.models.config import CARD, CONFIG, WEIGHTS, read_config
 from ustk.runtimes.errors import BadInput, CheckFailed
-from ustk.runtimes.manifest import Input, sha256
+from ustk.runtimes.manifest import sha256
 
 AS_STORED = Recipe()
 
@@ -43,7 +43,7 @@ class Model:
         if recipe.steps and not config.sampling:
             raise BadInput(f"--steps is for aligners, and {self.name} is a {config.family}")
         assembly = family_for(config.family).assemble(config, self.network, recipe)
-        frame = Input.model_validate({"shape": INPUT_SHAPE})
+        frame = INPUT
         if recipe.frame_size:
             frame, assembly = framed(assembly, recipe.frame_size, recipe.roi)
         elif config.sampling and config.sampling.native_masks:
@@ -58,6 +58,7 @@ class Model:
             phantom=config.phantom,
             weights_sha256=config.weights_sha256,
             recipe=recipe.recorded(config),
+            derived_from_user_frames=bool(config.style_subjects),
             **vars(assembly),
         )
 

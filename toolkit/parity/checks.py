@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ustk.parity.comparison import Comparison
+from ustk.parity.comparison import Comparison, Pair
 from ustk.parity.limits import FLOORS, MIN_ORIGINALS, Limits
 from ustk.runtimes.manifest import Check, Precision
 from ustk.stats import mean_interval, rank_correlation
@@ -36,7 +36,13 @@ def judge(
         _agreement(frames, name, getattr(limits, name), min_originals)
         for name in frames[0].agreement
     ]
-    checks += [_rank(frames, limits.uncertainty_rank), _flips(frames, threshold, limits.flips)]
+    if answers := {frame.answer for frame in frames} - {None}:
+        note = "PyTorch gives every frame one answer. Give --data that draws others too."
+        checks.append(Check.at_least("answers", len(answers), 2, note * (len(answers) < 2)))
+    if pairs := [frame.uncertainty for frame in frames if frame.uncertainty]:
+        checks.append(_rank(pairs, limits.uncertainty_rank))
+    if frames[0].accepted:
+        checks.append(_flips(frames, threshold, limits.flips))
     if any(frame.label_metric for frame in frames):
         checks.append(_label_drop(frames, limits.label_drop))
     return checks
@@ -58,15 +64,15 @@ def _agreement(frames: Sequence[Comparison], name: str, limit: float, min_origin
     return check(name, float(worst(np.ma.masked_invalid(values).mean(axis=0))), limit, note)
 
 
-def _rank(frames: Sequence[Comparison], limit: float) -> Check:
-    correlation = rank_correlation(*zip(*(frame.uncertainty for frame in frames), strict=True))
+def _rank(pairs: Sequence[Pair], limit: float) -> Check:
+    correlation = rank_correlation(*zip(*pairs, strict=True))
     note = "uncertainty is constant or not finite" if math.isnan(correlation) else ""
     return Check.at_least("uncertainty_rank", correlation, limit, note)
 
 
 def _flips(frames: Sequence[Comparison], threshold: float, limit: float) -> Check:
     def distance(frame: Comparison) -> float:
-        return abs(frame.uncertainty.expected / threshold - 1)
+        return abs(frame.uncertainty.expected / threshold - 1) if frame.uncertainty else math.inf
 
     nearest = sorted(frames, key=distance)
     most = int(MAX_BORDERLINE_SHARE * len(frames))
@@ -80,7 +86,7 @@ def _flips(frames: Sequence[Comparison], threshold: float, limit: float) -> Chec
 
 
 def _label_drop(frames: Sequence[Comparison], limit: float) -> Check:
-    pairs = np.array([frame.label_metric for frame in frames if frame.label_metric])
+    pairs = np.array([frame.label_metric for frame in frames if frame.label_metric], float)
     drops = pairs[:, 0] - pairs[:, 1]
     low, high = mean_interval(drops, [frame.subject for frame in frames if frame.label_metric])
     before, after = pairs.mean(axis=0)

@@ -1,6 +1,7 @@
 """One frame through a reference and a candidate, boiled down to a few numbers."""
 
 import hashlib
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from ustk.runtimes.runner import Tensors
 from ustk.runtimes.selftest import relative_error
 from ustk.tasks.contract import task_for
 from ustk.tasks.facts import Agreement
+from ustk.tasks.image import psnr_db
+
+DECISIONS = ("accepted", "standard")
 
 
 class Pair(NamedTuple):
@@ -28,13 +32,14 @@ class Comparison:
     finite: bool
     error: float  # the largest relative error of any tensor that precedes a threshold
     agreement: Agreement
-    uncertainty: Pair
-    accepted: Pair
+    uncertainty: Pair | None
+    accepted: Pair | None  # or standard
     label_metric: Pair | None
+    answer: Hashable | None = None  # the reference's, of a task that has few
 
     @property
     def flipped(self) -> bool:
-        return self.accepted.expected != self.accepted.actual
+        return self.accepted is not None and self.accepted.expected != self.accepted.actual
 
 
 def compare(
@@ -46,8 +51,13 @@ def compare(
     shared = [n for n in (*reference.probes, *reference.outputs) if n in expected and n in actual]
     continuous = [name for name in shared if name in reference.probes]
 
-    def scalars(name: str) -> Pair:
-        return Pair(expected[name].item(), actual[name].item())
+    def scalars(*names: str) -> Pair | None:
+        name = next((name for name in names if name in reference.outputs), None)
+        return Pair(expected[name].item(), actual[name].item()) if name else None
+
+    agreement = task.agreement(expected, actual, example)
+    if "image" in reference.probes:  # a generator's, ahead of the model that reads it
+        agreement["psnr_db"] = [psnr_db(expected, actual)]
 
     return Comparison(
         name=example.name,
@@ -56,8 +66,9 @@ def compare(
         digest="" if example.variant else hashlib.sha256(example.frame.tobytes()).hexdigest(),
         finite=all(np.isfinite(pool[name]).all() for pool in (expected, actual) for name in shared),
         error=max(relative_error(actual[name], expected[name]) for name in continuous),
-        agreement=task.agreement(expected, actual, example),
+        agreement=agreement,
         uncertainty=scalars("uncertainty"),
-        accepted=scalars("accepted"),
+        accepted=scalars(*DECISIONS),
         label_metric=Pair(before["score"], after["score"]) if before and after else None,
+        answer=task.answer(expected),
     )

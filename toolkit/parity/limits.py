@@ -1,5 +1,6 @@
 """How far a bundle may stray from its reference."""
 
+import math
 from collections.abc import Iterable
 
 from pydantic import Field, ValidationError
@@ -12,7 +13,16 @@ MIN_ORIGINALS = 10
 # A choice made on `val` may use this share of the error that the gate allows.
 MARGIN = 0.75
 # The limits that a value must reach. It must stay below the others.
-FLOORS = ("mask_dice", "selected_dice", "presence", "within_cell", "uncertainty_rank")
+SHARES = (
+    "mask_dice",
+    "selected_dice",
+    "presence",
+    "within_cell",
+    "top_class",
+    "members",
+    "uncertainty_rank",
+)
+FLOORS = (*SHARES, "psnr_db")
 
 
 class Limits(Record):
@@ -21,6 +31,9 @@ class Limits(Record):
     selected_dice: float = Field(0.95, ge=0, le=1)
     presence: float = Field(0.98, ge=0, le=1)
     within_cell: float = Field(0.95, ge=0, le=1)
+    psnr_db: float = Field(38, ge=0)
+    top_class: float = Field(0.98, ge=0, le=1)
+    members: float = Field(0.98, ge=0, le=1)
     thickness_mm: float = Field(0.02, ge=0)
     uncertainty_rank: float = Field(0.98, ge=0, le=1)
     flips: float = Field(0.02, ge=0, le=1)
@@ -41,6 +54,7 @@ class Limits(Record):
 
     def with_margin(self) -> Self:
         """Stricter limits for making a choice, because a failed gate never triggers another."""
-        floors = {name: 1 - MARGIN * (1 - getattr(self, name)) for name in FLOORS}
+        floors = {name: 1 - MARGIN * (1 - getattr(self, name)) for name in SHARES}
+        floors["psnr_db"] = self.psnr_db - 20 * math.log10(MARGIN)
         ceilings = {name: MARGIN * getattr(self, name) for name in ("thickness_mm", "flips")}
         return self.model_copy(update=floors | ceilings)

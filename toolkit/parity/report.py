@@ -52,6 +52,15 @@ class StepChoice(Record):
     curve: list[StepTrial]
 
 
+class PoolingCost(Record):
+    """Drawings from pooled style tokens against those from all, both in PyTorch."""
+
+    tokens: int
+    centres: int
+    frames: int
+    psnr_db: float | None
+
+
 class Report(Parity):
     model: str
     target: str
@@ -61,6 +70,7 @@ class Report(Parity):
     worst: list[WorstFrame]
     auto: Sequence[Trial] = ()
     steps: StepChoice | None = None
+    pooling: PoolingCost | None = None
 
     @property
     def name(self) -> str:

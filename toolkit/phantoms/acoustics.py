@@ -22,6 +22,7 @@ class Tissue:
     mask: NDArray[np.bool_] | None = None  # the structure that a model should find
     points: Map | None = None  # or its landmarks as x, y, with NaN for an absent one
     truth: dict[str, float] = field(default_factory=dict)  # more columns of labels.csv
+    classes: tuple[int, ...] | None = None  # of a hip: each member's, and the verdict
     one_preset: bool = False  # otherwise each frame gets random scanner settings
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from ustk.data.classes import VERDICTS
 from ustk.data.dataset import LABELS, SHARES, divide
 from ustk.data.landmarks import LAMINAE
 from ustk.folders import new_folder
-from ustk.phantoms import carotid, lesion, spine
+from ustk.phantoms import carotid, hip, lesion, spine
 from ustk.phantoms.acoustics import Tissue, scan
 from ustk.phantoms.styles import STYLES
 from ustk.progress import track
@@ -25,6 +26,7 @@ KINDS: dict[str, Draw] = {
     "carotid": lambda rng: [carotid.artery(rng)],
     "spine": lambda rng: [spine.back(rng)],
     "spine-sweep": spine.sweep,
+    "hip": lambda rng: [hip.joint(rng)],
 }
 
 # Each use draws from a stream of its own, so that no model is judged on a phantom it trained on.
@@ -74,6 +76,9 @@ def _save(picture: Frame, folder: Path, name: str) -> str:
 
 
 def _cells(tissue: Tissue) -> dict[str, str]:
+    if tissue.classes:
+        scores = {member: f"{points:g}" for member, points in tissue.truth.items()}
+        return scores | {"label": VERDICTS[tissue.classes[-1]]}
     numbers = dict(tissue.truth)
     if tissue.points is not None:
         for name, (x, y) in zip(LAMINAE, tissue.points, strict=True):

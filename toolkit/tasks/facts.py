@@ -1,5 +1,6 @@
 """What tasks say about a frame."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ustk.runtimes.runner import Tensors
@@ -15,6 +16,12 @@ CANDIDATE = "candidate_"
 class Measured(NamedTuple):
     value: float | None  # None where the model rejected its input
     truth: float
+
+
+class Rated(NamedTuple):
+    pairs: Sequence[tuple[float, float]]  # the true class and the chosen one
+    classes: int
+    chances: Sequence[Sequence[float]] = ()  # of each class
 
 
 def candidates_in(pool: Tensors) -> list[Tensors]:

@@ -15,6 +15,7 @@ from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import Input
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
+from ustk.tasks.base import Task
 from ustk.tasks.drawing import add_verdict, colour_of
 from ustk.tasks.facts import Agreement, Facts, Measured, candidates_in
 
@@ -50,10 +51,11 @@ def _compare(expected: Tensors, actual: Tensors, cell: Any) -> tuple[float, floa
     return float(np.mean(before == after)), float(near.mean()) if near.size else math.nan
 
 
-class LandmarkTask:
+class LandmarkTask(Task):
     metric = "f1"
 
     def __init__(self, input: Input, recipe: dict[str, Any]) -> None:
+        super().__init__(input, recipe)
         self._names = recipe.get("landmarks", [])
         self._size = np.array(input.shape[:1:-1])
         self._cell = np.divide(recipe["roi"][2:] if "roi" in recipe else self._size, CELLS)

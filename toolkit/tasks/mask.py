@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter
 
-from ustk.data.dataset import UNKNOWN, Dataset, Example, Sample
+from ustk.data.dataset import UNKNOWN, Example, Sample
 from ustk.measurements.thickness import thickness_mm
 from ustk.runtimes.errors import BadInput
-from ustk.runtimes.manifest import Input
 from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import Tensors
+from ustk.tasks.base import Task
 from ustk.tasks.drawing import add_verdict, colour_of
 from ustk.tasks.facts import Agreement, Facts, Measured, candidates_in
 
@@ -48,14 +48,12 @@ def _thickness(
     return thickness_mm(mask, (width, height))
 
 
-class MaskTask:
+class MaskTask(Task):
     metric = "dice"
 
-    def __init__(self, _: Input, recipe: dict[str, Any]) -> None:
-        self._is_wall = recipe.get("anatomy") == "carotid"
-
-    def labelled(self, dataset: Dataset) -> Dataset:
-        return dataset
+    @property
+    def _is_wall(self) -> bool:
+        return self.recipe.get("anatomy") == "carotid"
 
     def assess(self, outputs: Tensors, example: Example) -> Facts | None:
         if (label := example.label) is None:

@@ -38,7 +38,7 @@ Credit:
 """
 
 METRICS = """\
-On the `val` split, which also set the threshold. Use `ustk eval` for the `test` split.
+On the `val` split, on which choices were also made. Use `ustk eval` for the `test` split.
 
 | Metric | Value |
 |---|---|
@@ -53,6 +53,21 @@ ALIGNER_LIMITS = """\
 - A frame is rejected unless one condition has a model uncertainty below {config.threshold:.4g} and
   a prediction uncertainty below {config.sampling.spread_threshold:.4g}.
 - Its candidates are drawn, and can show what is not there. An accepted result can be wrong."""
+
+GENERATOR_LIMITS = """\
+- Its frames are drawn, and can show what is not there. They are for a model to read, not a person.
+- This folder holds tokens of {frames} frames of the known device, so keep it as you keep those.
+  By default a bundle holds only averages of them, which are derived from patients' frames too."""
+
+LIMITS = {
+    "segmenter": DETECTOR_LIMITS,
+    "hourglass": DETECTOR_LIMITS,
+    "tisa": ALIGNER_LIMITS,
+    "controlnet": ALIGNER_LIMITS,
+    "trust": GENERATOR_LIMITS,
+    "classifier": "- It rejects only a blank frame, and gives any other one of its classes.",
+    "ddh": "- It judges a scan's quality, and says nothing of dysplasia. A verdict can be wrong.",
+}
 
 
 @dataclass(frozen=True)
@@ -71,7 +86,7 @@ def _verbatim(text: str) -> str:
 
 
 def write_card(config: ModelConfig, origin: Origin, metrics: dict[str, Any]) -> str:
-    limits = ALIGNER_LIMITS if config.sampling else DETECTOR_LIMITS
+    limits = LIMITS[config.family]
     if config.sampling and not config.detector:
         limits = "- It reads no frames until `ustk pair` gives it a detector."
     rows = "\n".join(f"| {name} | {show(value)} |" for name, value in metrics.items())
@@ -81,5 +96,5 @@ def write_card(config: ModelConfig, origin: Origin, metrics: dict[str, Any]) -> 
         credit=_verbatim(origin.credit or "None was given. Add it with --credit."),
         command=_verbatim(origin.command),
         metrics=METRICS + rows if rows else "None were measured. Use `ustk eval`.",
-        limits=limits.format(config=config),
+        limits=limits.format(config=config, frames=len(config.style_subjects)),
     )

@@ -1,8 +1,9 @@
 """Checkpoints in safetensors. accelerate's own would pickle the optimizer."""
 
 import json
+import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,31 @@ from ustk.folders import new_file
 from ustk.runtimes.errors import BadInput
 
 
+@dataclass
+class Best:
+    """The weights with the lowest loss on `val` so far."""
+
+    loss: float = math.inf
+    step: int = 0
+    misses: int = 0  # checks since
+    weights: dict[str, Tensor] = field(default_factory=dict)
+
+    def consider(self, network: nn.Module, loss: float, step: int) -> None:
+        self.misses += 1
+        if loss < self.loss:
+            self.loss, self.step, self.misses = loss, step, 0
+            self.weights = {name: t.cpu().clone() for name, t in network.state_dict().items()}
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     path: Path
     settings: dict[str, Any]  # those that a resumed run must share
+    best: Best = field(default_factory=Best)
 
     def save(self, network: nn.Module, optimizer: Optimizer, step: int) -> None:
         tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
+        tensors |= {f"best/{name}": value for name, value in self.best.weights.items()}
         for index, state in optimizer.state_dict()["state"].items():
             tensors |= {f"{index}/{name}": value for name, value in state.items()}
         with new_file(self.path) as draft:
@@ -29,7 +48,11 @@ class Checkpoint:
                 save_file(
                     {name: value.contiguous() for name, value in tensors.items()},
                     draft,
-                    metadata={"step": str(step), "settings": json.dumps(self.settings)},
+                    metadata={
+                        "step": str(step),
+                        "settings": json.dumps(self.settings),
+                        "best": json.dumps([self.best.loss, self.best.step]),
+                    },
                 )
             except SafetensorError as error:
                 raise BadInput(f"{self.path} cannot be written: {error}") from None
@@ -53,6 +76,9 @@ class Checkpoint:
         for key, tensor in load_file(self.path).items():
             group, name = key.split("/")
             groups[group][name] = tensor
+        if "best" in groups:
+            self.best.weights = groups.pop("best")
+            self.best.loss, self.best.step = json.loads(metadata["best"])
         try:
             network.load_state_dict(groups.pop("network"))
         except RuntimeError:

@@ -20,9 +20,9 @@ from ustk.families.tisa.edge import EdgeDenoiser
 from ustk.families.tisa.start import ThresholdMasks, seen, start_amplitudes, threshold_mask
 from ustk.models.store import Model
 from ustk.progress import track
-from ustk.training.aligners import load_aligner
 from ustk.training.card import Origin
 from ustk.training.finish import finish, validation_for
+from ustk.training.partners import load_aligner
 from ustk.training.run import Budget, Run, command, fingerprint
 
 SCHEDULE = Schedule(steps=3000, batch=8, learning_rate=2e-3)

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ustk.data.dataset import Dataset, Sample, check_readable
-from ustk.data.landmarks import with_landmarks
 from ustk.evaluation import evaluate
-from ustk.families.config import ModelConfig
+from ustk.families.config import ModelConfig, Recipe
+from ustk.families.contract import INPUT
 from ustk.models.store import Model, save_model
-from ustk.tasks.contract import task_for
+from ustk.tasks.contract import TASKS, task_for
 from ustk.training.card import Origin, write_card
 from ustk.training.thresholds import fit_thresholds
 
@@ -17,15 +17,14 @@ ACCEPTED_SHARE = 0.9
 
 
 def labelled_for(config: ModelConfig, dataset: Dataset) -> Dataset:
-    names = (config.detector or config).landmarks
-    return with_landmarks(dataset, names) if names else dataset
+    return TASKS[config.task](INPUT, Recipe().recorded(config)).labelled(dataset)
 
 
 def validation_for(config: ModelConfig, dataset: Dataset) -> list[Sample]:
     """The frames that `finish` needs, checked before any long work."""
-    if config.sampling and not config.detector:
+    if config.task == "image":
         return []
-    samples = labelled_for(config, dataset).split("val", labelled=not config.sampling)
+    samples = labelled_for(config, dataset).split("val", labelled=not config.detector)
     check_readable(samples)
     return samples
 
@@ -38,12 +37,14 @@ def finish(
     accept: float | None,
 ) -> dict[str, Any]:
     """Save the model, and return its metrics. With no frames, its thresholds stay as they are."""
-    metrics = {}
+    metrics, rejects = {}, model.config.fits_thresholds
     if validation:
-        recipe = model.recipe_for(validation)
-        model = fit_thresholds(model, recipe, validation, accept or ACCEPTED_SHARE)
+        recipe = model.recipe_for(validation, Recipe.for_scoring(model.config))
+        if rejects:
+            model = fit_thresholds(model, recipe, validation, accept or ACCEPTED_SHARE)
         if all(sample.labelled for sample in validation):
             pipeline = model.pipeline(recipe)
             metrics = evaluate(pipeline, task_for(pipeline), validation).metrics
     save_model(folder, model, write_card(model.config, origin, metrics))
-    return {"steps": model.config.steps, "threshold": model.config.threshold} | metrics
+    fitted = {"threshold": model.config.threshold} if rejects else {}
+    return {"steps": model.config.steps} | fitted | metrics

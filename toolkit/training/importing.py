@@ -1,69 +1,103 @@
 """From the authors' checkpoint to a model folder."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ustk.data.dataset import Dataset
+import torch
+
+from ustk.data.dataset import Dataset, open_dataset
+from ustk.families.augment import stack_frames
 from ustk.folders import refuse_foreign_files
-from ustk.models.authors import read_aligner, read_detector
 from ustk.models.store import Model
+from ustk.models.tisa_authors import read_aligner, read_detector
+from ustk.models.trust_authors import read_classifier, read_generator
 from ustk.runtimes.errors import BadInput
-from ustk.training.aligners import load_detector, paired
 from ustk.training.card import Origin
 from ustk.training.finish import finish, validation_for
+from ustk.training.partners import load_partner, paired
 from ustk.training.run import command
+from ustk.training.style import style_frames
 
+FRONTS = {"unet": "tisa", "controlnet": "controlnet", "trust": "trust"}  # and their families
 # The paper's thresholds are in the units of these detectors' uncertainty, and of no other's.
 PUBLISHED_PARTNERS = {"unet": ("segmenter", "paper"), "controlnet": ("hourglass", "paper")}
+
+
+@dataclass(frozen=True)
+class Options:
+    unet: Path | None = None
+    detector: Path | None = None
+    style: Path | None = None
+    style_frames: int | None = None
+    accept: float | None = None
 
 
 def import_model(
     kind: str,
     checkpoint: Path,
     folder: Path,
-    *,
-    unet: Path | None,
-    detector: Path | None,
     dataset: Dataset | None,
-    accept: float | None,
+    options: Options,
     credit: str,
 ) -> dict[str, Any]:
-    """With no dataset, the thresholds are the paper's."""
-    is_aligner, name = kind in PUBLISHED_PARTNERS, folder.resolve().name
-    if (kind == "controlnet") != (unet is not None):
-        raise BadInput("a controlnet, and nothing else, needs --unet: the U-Net that it steers")
-    if detector and not is_aligner:
-        raise BadInput(f"--detector is for aligners (unet, controlnet), not for a {kind}")
-    if dataset and is_aligner and not detector:
-        raise BadInput(
-            "--data fits an aligner's thresholds to a detector. Name it with --detector."
-        )
+    """With no dataset, any thresholds are the paper's."""
+    _check(kind, options, dataset)
     refuse_foreign_files(folder)
-    partner = load_detector(detector) if detector else None
+    partner = load_partner(options.detector, FRONTS[kind]) if options.detector else None
     if partner and not dataset:
         found = (partner.config.family, partner.config.size)
-        if found != PUBLISHED_PARTNERS[kind]:
+        if found != PUBLISHED_PARTNERS.get(kind, found):
             raise BadInput(f"the paper's thresholds do not fit {partner.name}. Give --data.")
 
-    if is_aligner:
-        model = Model(name, *read_aligner(unet or checkpoint, unet and checkpoint))
-    else:
-        model = Model(name, *read_detector(kind, checkpoint))
+    model = _read(kind, checkpoint, options, folder.resolve().name)
     model = paired(model, partner) if partner else model
+    thresholds = ", with fitted thresholds" if dataset else ", with the paper's thresholds"
     origin = Origin(
         data="That of the checkpoint's authors, which ustk has not seen.",
         credit=credit,
-        method="Imported, with " + ("fitted" if dataset else "the paper's") + " thresholds",
+        method="Imported" + thresholds * model.config.fits_thresholds,
         command=command(
             "import",
             kind,
             checkpoint,
             output=folder,
-            unet=unet,
-            detector=detector,
             data=dataset and dataset.folder,
-            accept=accept,
+            **vars(options),
         ),
     )
     validation = validation_for(model.config, dataset) if dataset else []
-    return finish(model, folder, origin, validation, accept)
+    return finish(model, folder, origin, validation, options.accept)
+
+
+def _check(kind: str, options: Options, dataset: Dataset | None) -> None:
+    if (kind == "controlnet") != (options.unet is not None):
+        raise BadInput("a controlnet, and nothing else, needs --unet: the U-Net that it steers")
+    if (kind == "trust") != (options.style is not None) or (
+        options.style_frames and not options.style
+    ):
+        raise BadInput("trust, and nothing else, needs --style: frames of the known device")
+    if options.detector and kind not in FRONTS:
+        raise BadInput(f"--detector is for {', '.join(FRONTS)}, not for a {kind}")
+    if dataset and kind in FRONTS and not options.detector:
+        raise BadInput(f"--data needs the model that a {kind} feeds. Name it with --detector.")
+
+
+def _read(kind: str, checkpoint: Path, options: Options, name: str) -> Model:
+    if options.style:
+        samples = open_dataset(options.style).samples
+        # Where a table names the splits, the others are kept for judging.
+        usable = [
+            s
+            for s in samples
+            if s.split == "train" or "split" not in (s.row.cells if s.row else ())
+        ]
+        frames, subjects = style_frames(usable or samples, options.style_frames, "paper")
+        config, generator = read_generator(checkpoint, subjects)
+        generator.keep_style(stack_frames(frames, torch.device("cpu")))
+        return Model(name, config, generator)
+    if kind == "classifier":
+        return Model(name, *read_classifier(checkpoint))
+    if kind in PUBLISHED_PARTNERS:
+        return Model(name, *read_aligner(options.unet or checkpoint, options.unet and checkpoint))
+    return Model(name, *read_detector(kind, checkpoint))

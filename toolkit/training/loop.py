@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from time import monotonic
 
 import numpy as np
@@ -20,6 +21,15 @@ WEIGHT_DECAY = 0.05
 CHECKPOINT_SECONDS = 15
 
 BatchLoss = Callable[[nn.Module, torch.device], Tensor]
+
+
+@dataclass(frozen=True)
+class Validation:
+    """How to choose the weights to keep, among those at even intervals of a run."""
+
+    loss: Callable[[torch.device], float]
+    checks: int = 20
+    patience: float = math.inf  # stop after more checks than this with no better loss
 
 
 def learning_rate_share(done: float) -> float:
@@ -41,8 +51,9 @@ def optimize(
     *,
     seed: int,
     minutes: float | None,
+    validation: Validation | None = None,
 ) -> int:
-    """Train in place, from the checkpoint if there is one. Returns the steps done in all.
+    """Train in place, from the checkpoint if there is one. Returns the steps behind the weights.
 
     The learning rate follows the steps or the clock, whichever is further on, so a run that
     its time budget ends has still annealed.
@@ -54,6 +65,7 @@ def optimize(
     network.to(memory_format=torch.channels_last)
     model, stepper = accelerator.prepare(network, optimizer)
 
+    best = checkpoint.best
     done = begun = step / schedule.steps
     start, next_save = monotonic(), 0.0
     with Progress(console=status, transient=True, disable=not status.is_terminal) as bar:
@@ -71,7 +83,13 @@ def optimize(
 
             step, seconds = step + 1, monotonic() - start
             by_clock = begun + (1 - begun) * seconds / (60 * minutes) if minutes else 0
-            done = max(step / schedule.steps, by_clock)
+            before, done = done, max(step / schedule.steps, by_clock)
+            if validation and int(done * validation.checks) > int(before * validation.checks):
+                with torch.no_grad():
+                    network.eval()
+                    best.consider(network, validation.loss(accelerator.device), step)
+                    network.train()
+                done = 1 if best.misses > validation.patience else done
             bar.update(task, completed=done)
             if seconds >= next_save or done >= 1:
                 checkpoint.save(network, optimizer, step)
@@ -81,4 +99,8 @@ def optimize(
 
     accelerator.unwrap_model(model, keep_fp32_wrapper=False)
     network.to("cpu", memory_format=torch.contiguous_format)  # type: ignore[call-overload]
-    return step
+    if not best.weights:
+        return step
+    status.print(f"Keeping step {best.step}, whose loss on val is {best.loss:.3f}")
+    network.load_state_dict(best.weights)
+    return best.step

@@ -16,7 +16,7 @@ from ustk.models.config import CARD, CONFIG, WEIGHTS
 from ustk.models.store import halve
 from ustk.runtimes.errors import BadInput
 from ustk.training.checkpoint import Checkpoint
-from ustk.training.loop import BatchLoss, optimize
+from ustk.training.loop import BatchLoss, Validation, optimize
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,23 @@ class Run:
             raise BadInput(f"{path} exists. Carry on with --resume, or write elsewhere with -o.")
         if resume and (folder / CONFIG).exists() and not path.exists():
             raise BadInput(f"{folder} cannot be resumed, because {path} is missing")
-        refuse_foreign_files(folder, (CONFIG, WEIGHTS, CARD) if path.exists() else ())
+        self.resumed = path.exists()
+        refuse_foreign_files(folder, (CONFIG, WEIGHTS, CARD) if self.resumed else ())
 
     def optimize(
-        self, network: nn.Module, loss: BatchLoss, schedule: Schedule, settings: dict[str, Any]
+        self,
+        network: nn.Module,
+        loss: BatchLoss,
+        schedule: Schedule,
+        settings: dict[str, Any],
+        validation: Validation | None = None,
     ) -> int:
-        """`settings` are those that a resumed run must share. Returns the steps done in all."""
+        """`settings` are those that a resumed run must share."""
         seed, minutes = self.budget.seed, self.budget.minutes
         checkpoint = Checkpoint(self.checkpoint, settings | {"seed": seed})
-        steps = optimize(network, loss, schedule, checkpoint, seed=seed, minutes=minutes)
+        steps = optimize(
+            network, loss, schedule, checkpoint, seed=seed, minutes=minutes, validation=validation
+        )
         halve(network)  # so that thresholds and metrics are those of the weights as stored
         return steps
 
@@ -71,6 +79,8 @@ def command(*words: object, **options: object) -> str:
     line = ["ustk", *map(spelt, words)]
     for name, value in options.items():
         flag = "-o" if name == "output" else f"--{name.replace('_', '-')}"
-        if value is not None and value is not False:
+        if isinstance(value, list):
+            line += [word for item in value for word in (flag, spelt(item))]
+        elif value is not None and value is not False:
             line += [flag] if value is True else [flag, spelt(value)]
     return shlex.join(line)

@@ -39,10 +39,15 @@ def build(config: ModelConfig, *, pretrained: bool = False) -> nn.Module:
     return BandUNet() if config.size == "edge" else PaperUNet(bilinear=config.bilinear)
 
 
+def on_grid(targets: Tensor, head: Tensor) -> tuple[Tensor, Tensor]:
+    """The shares of each of the head's cells that are inside, and that were traced."""
+    inside, untraced = adaptive_avg_pool2d(targets, (head.size(2), head.size(3))).chunk(2, dim=1)
+    return inside, 1 - untraced
+
+
 def loss(size: str, head: Tensor, targets: Tensor, *, thin: bool = False) -> Tensor:
     """Cross-entropy, Dice and evidential loss. `targets` has two maps: inside, and untraced."""
-    inside, untraced = adaptive_avg_pool2d(targets, (head.size(2), head.size(3))).chunk(2, dim=1)
-    logit, known = head[:, :1], 1 - untraced
+    logit, (inside, known) = head[:, :1], on_grid(targets, head)
     probability = logit.sigmoid()
 
     # The paper pools Dice over the batch. Frame by frame, a small lesion counts as much as a
@@ -63,6 +68,10 @@ def target_maps(example: Example) -> Tensor:
     return torch.from_numpy(np.array([resize(values, (SIDE, SIDE)) for values in maps]))
 
 
+def targets(examples: Sequence[Example], device: torch.device) -> Tensor:
+    return torch.stack([*map(target_maps, examples)]).to(device)
+
+
 @torch.no_grad()
 def level_band(network: BandUNet, examples: Sequence[Example]) -> None:
     """Shift the logits until masks cover as much as these labels do, to unbias thickness."""
@@ -80,10 +89,9 @@ def augmented(
     anatomy: str, examples: Sequence[Example], device: torch.device
 ) -> tuple[Tensor, Tensor]:
     """Frames and the two maps of `loss`, moved together."""
-    frames = stack_frames(examples, device)
-    targets = torch.stack([*map(target_maps, examples)]).to(device)
-    targets[lift_probe(frames)] = 0
-    maps = torch.cat([frames, targets], dim=1)
+    frames, labels = stack_frames(examples, device), targets(examples, device)
+    labels[lift_probe(frames)] = 0
+    maps = torch.cat([frames, labels], dim=1)
     if anatomy == "carotid":  # a reflected far wall would be a near one, and haze hides the intima
         moved, haze = move(maps, Moves(0.3, 0.15, 0.2, 0.25).draw(maps), warp=0.015), 0.03
     else:  # black padding teaches that a scanner's margins are no lesion
@@ -96,9 +104,9 @@ def augmented(
 def batch_loss(
     config: ModelConfig, model: nn.Module, examples: Sequence[Example], device: torch.device
 ) -> Tensor:
-    frames, targets = augmented(config.phantom, examples, device)
+    frames, labels = augmented(config.phantom, examples, device)
     thin = (config.size, config.phantom) == ("edge", "carotid")
-    return loss(config.size, model(frames), targets, thin=thin)
+    return loss(config.size, model(frames), labels, thin=thin)
 
 
 def assemble(config: ModelConfig, network: nn.Module, recipe: Recipe) -> Assembly:

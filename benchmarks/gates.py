@@ -1,6 +1,6 @@
-"""The carotid and spine detectors and the three aligners through the default gate, on phantoms.
+"""Built-in models through the default gate: int8 on ONNX and OpenVINO, `auto` on the other two.
 
-int8 on ONNX and OpenVINO, and `auto` on the other two: python benchmarks/tisa_gates.py [MODEL...]
+On phantoms, unless data is named: python benchmarks/gates.py [MODEL...] [--data=D]
 """
 
 import sys
@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 from commands import ustk
 
-MODELS = ("carotid", "spine", "tisa-lesion", "tisa-carotid", "tisa-spine")
+from ustk.models.config import builtin_models
+
 JOBS = (
     ("--target=onnx", "--target=openvino", "--precision=int8"),
     ("--target=tensorrt", "--target=coreml"),
@@ -16,11 +17,12 @@ JOBS = (
 UNLISTED = ("originals", "non_finite")
 
 
-def main(models: list[str]) -> None:
+def main(models: list[str], options: list[str]) -> None:
     passed = True
     with TemporaryDirectory() as folder:
-        for model in models or MODELS:
-            for report in (r for job in JOBS for r in ustk("export", model, *job, "-o", folder)):
+        for model in models or builtin_models():
+            words = ("export", model, *options, "-o", folder)
+            for report in (r for job in JOBS for r in ustk(*words, *job)):
                 checks = (
                     c for c in report["checks"] if c["name"] not in UNLISTED or not c["passed"]
                 )
@@ -35,4 +37,5 @@ def main(models: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    options = [word for word in sys.argv[1:] if word.startswith("--")]
+    main([word for word in sys.argv[1:] if word not in options], options)

@@ -1,10 +1,11 @@
-"""Joining an aligner to a detector, and a ControlNet to its base."""
+"""Joining an aligner or a generator to the model that it feeds, and a ControlNet to its base."""
 
+from copy import deepcopy
 from pathlib import Path
 
 from torch import nn
 
-from ustk.families.config import ModelConfig
+from ustk.families.config import PARTNERS, ModelConfig
 from ustk.families.tisa.aligner import Aligner
 from ustk.families.tisa.paper import PaperDenoiser
 from ustk.models.store import Model, load_model
@@ -18,30 +19,33 @@ def load_aligner(folder: Path) -> Model:
     return model
 
 
-def load_detector(folder: Path) -> Model:
-    model = load_model(folder)
-    if model.config.sampling:
-        raise BadInput(f"{model.name} is an aligner, where a segmenter or an hourglass is needed")
+def load_partner(folder: Path, family: str) -> Model:
+    model, wanted = load_model(folder), PARTNERS[family]
+    if model.config.family not in wanted:
+        found = "an aligner" if model.config.sampling else f"a {model.config.family}"
+        raise BadInput(f"{model.name} is {found}, and {family} can feed a {' or '.join(wanted)}")
     return model
 
 
 def paired_config(config: ModelConfig, detector: Model | None) -> ModelConfig:
     if detector is None:
         return config
-    assert config.sampling
+    config = config.but(detector=None, phantom=detector.config.phantom)
+    if not config.sampling:
+        return config.but(detector=detector.config, threshold=detector.config.threshold)
     # A mirror would swap landmarks, and it is the mask selection that undoes one.
     varied = config.sampling.varied and not detector.config.landmarks
-    return config.but(
-        detector=detector.config,
-        phantom=detector.config.phantom,
-        sampling=config.sampling.model_copy(update={"varied": varied}),
-    )
+    sampling = config.sampling.model_copy(update={"varied": varied})
+    return config.but(detector=detector.config, sampling=sampling)
 
 
-def paired(aligner: Model, detector: Model) -> Model:
-    assert isinstance(aligner.network, Aligner)
-    network = Aligner(aligner.network.denoiser, detector.network)
-    return Model(aligner.name, paired_config(aligner.config, detector), network.eval())
+def paired(front: Model, detector: Model) -> Model:
+    if isinstance(front.network, Aligner):
+        network: nn.Module = Aligner(front.network.denoiser, detector.network)
+    else:
+        network = deepcopy(front.network)
+        network.downstream = detector.network
+    return Model(front.name, paired_config(front.config, detector), network.eval())
 
 
 def start_from(controlnet: nn.Module, base: Model) -> None:

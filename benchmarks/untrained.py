@@ -1,0 +1,77 @@
+"""Paper-size models with seeded weights, for benchmarks that need no training."""
+
+from pathlib import Path
+
+import torch
+
+from ustk.data.landmarks import LAMINAE
+from ustk.export.opening import SavedFiles, open_saved
+from ustk.export.pipeline import Pipeline
+from ustk.export.tracing import TracedPipeline
+from ustk.export.writer import write_stages
+from ustk.families import classifier
+from ustk.families.config import SAMPLINGS, ModelConfig
+from ustk.families.contract import family_for
+from ustk.families.ddh.members import BACKBONES
+from ustk.families.trust.generators import Generator
+from ustk.models.store import Model
+from ustk.phantoms.synth import phantom
+from ustk.runtimes.manifest import Precision
+from ustk.runtimes.resize import Frame
+
+
+def _one_step(family: str, detector: ModelConfig) -> ModelConfig:
+    published = SAMPLINGS[family, "paper"]
+    sampling = dict(published) | {"conditions": published.conditions[:1], "runs": 1, "steps": 1}
+    return detector.but(family=family, landmarks=(), sampling=sampling, detector=detector)
+
+
+CONFIGS = {
+    "tisa": _one_step("tisa", ModelConfig(family="segmenter", size="paper", phantom="carotid")),
+    "controlnet": _one_step(
+        "controlnet",
+        ModelConfig(family="hourglass", size="paper", phantom="spine", landmarks=LAMINAE),
+    ),
+    "trust": ModelConfig(family="trust", size="paper", phantom="lesion", style_subjects=range(6)),
+    "classifier": classifier.configured("paper", "lesion", [], ("benign", "malignant")),
+    "ddh": ModelConfig(family="ddh", size="paper", phantom="hip", backbones=BACKBONES["paper"]),
+}
+
+
+def frames(kind: str, count: int) -> list[Frame]:
+    return [phantom(kind, [index])[0] for index in range(count)]
+
+
+def style_frames(count: int) -> torch.Tensor:
+    return torch.stack([torch.tensor(frame)[None] / 255 for frame in frames("lesion", count)])
+
+
+def untrained(family: str, **changes: object) -> Model:
+    config = CONFIGS[family].but(**changes)
+    torch.manual_seed(0)
+    network = family_for(family).build(config).eval()
+    for weights in network.parameters():  # a new ControlNet's outlets are zero, which hides it
+        if weights.ndim > 1 and not weights.any():
+            torch.nn.init.normal_(weights, std=0.02)
+    for module in network.modules():  # as are a new ResNet's branches
+        if isinstance(module, torch.nn.BatchNorm2d) and not module.weight.any():
+            torch.nn.init.constant_(module.weight, 0.2)
+    if isinstance(network, Generator):
+        network.keep_style(style_frames(len(config.style_subjects)))
+        for module in network.drawer.decoder.modules():  # or the drawing is its last bias alone
+            if isinstance(module, torch.nn.Conv2d):
+                torch.nn.init.kaiming_normal_(module.weight)
+    return Model(f"untrained {family}", config, network)
+
+
+def in_openvino(
+    pipeline: Pipeline, precisions: tuple[Precision, ...], folder: Path
+) -> dict[Precision, SavedFiles]:
+    """The stages alone, with no gate: untrained weights keep no bundle."""
+    traced = TracedPipeline(pipeline)
+    traced.calibrate(frames(pipeline.phantom, 2))
+    folder.mkdir()
+    return {
+        p: open_saved(folder / p, write_stages(traced, "openvino", p, folder / p))
+        for p in precisions
+    }

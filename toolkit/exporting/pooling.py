@@ -1,0 +1,35 @@
+"""What pooling a generator's style tokens costs, in PyTorch and so apart from any conversion."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ustk.data.dataset import Sample
+from ustk.data.variants import at_most
+from ustk.families.config import Recipe
+from ustk.families.trust.generators import Generator
+from ustk.families.trust.pooling import pooled
+from ustk.models.store import Model
+from ustk.parity.report import PoolingCost
+from ustk.progress import track
+from ustk.tasks.image import psnr_db
+
+MOST_FRAMES = 50
+
+
+def pooling_cost(model: Model, recipe: Recipe, samples: Sequence[Sample]) -> PoolingCost | None:
+    if not isinstance(model.network, Generator):
+        return None
+    if (most := recipe.pooling_for(model.config)) == "none":
+        return None
+    counts = pooled(model.network.style, model.config.style_subjects, most)[1]
+    whole = model.pipeline(recipe.model_copy(update={"pooling": "none"}))
+    shipped = model.pipeline(recipe)
+    frames = (sample.load().frame for sample in track(at_most(samples, MOST_FRAMES), "Pooling"))
+    values = np.ma.masked_invalid([psnr_db(whole(frame), shipped(frame)) for frame in frames])
+    return PoolingCost(
+        tokens=int(counts.sum()),
+        centres=len(counts),
+        frames=values.count(),
+        psnr_db=values.mean() if values.count() else None,
+    )

@@ -1,0 +1,1 @@
+"""The DDH ensemble: five members that score an infant hip scan."""

@@ -1,0 +1,98 @@
+"""The members: trunks, which some share, and a linear head on the mean of a trunk's last maps."""
+
+from collections.abc import Sequence
+
+import timm
+import torch
+import torchvision
+from timm.models.resnet import BasicBlock
+from torch import Tensor, nn
+from torch.nn.functional import avg_pool2d
+
+from ustk.data.classes import MEMBERS
+from ustk.families.backbones import ImageNetColours, require_backbone
+from ustk.families.contract import SIDE
+from ustk.families.layers import Resize
+from ustk.runtimes.errors import BadInput
+
+SQUEEZENET, EDGE_TRUNK = "squeezenet1_1", "resnet18.tv_in1k"
+DENSENET, RESNET = "densenet201.tv_in1k", "resnet50.tv_in1k"
+CANDIDATES = (SQUEEZENET, EDGE_TRUNK, RESNET, "resnet101.tv_in1k", DENSENET)
+BACKBONES = {"edge": (EDGE_TRUNK,) * 5, "paper": (*(SQUEEZENET,) * 3, DENSENET, RESNET)}
+PAPER_SIDE = 224
+SHAKE = 0.4  # about 25 int8 steps of a block's input
+
+
+class Prepare(nn.Module):
+    """A frame of 0 to 255 as the picture of 0 to 1 that every trunk reads."""
+
+    EVERY, SATURATED, LEAST_RANGE = 4, 0.01, 32.0
+
+    def __init__(self, *, paper: bool, stretch: bool) -> None:
+        super().__init__()
+        self.stretch = stretch
+        self.shrink = Resize((SIDE, SIDE), (PAPER_SIDE,) * 2) if paper else None
+
+    def forward(self, frame: Tensor) -> Tensor:
+        picture = self.shrink(frame) if self.shrink else avg_pool2d(frame, 2)
+        if not self.stretch:
+            return picture / 255
+        greys = frame[:, 0, :: self.EVERY, :: self.EVERY].flatten(1)
+        count = round(self.SATURATED * greys.shape[1])
+        high = greys.topk(count)[0].amin(1).view(-1, 1, 1, 1)
+        low = -(-greys).topk(count)[0].amin(1).view(-1, 1, 1, 1)
+        return ((picture - low) / (high - low).clamp(min=self.LEAST_RANGE)).clamp(0.0, 1.0)
+
+
+def _shake(block: nn.Module, inputs: tuple[Tensor]) -> Tensor:
+    """Noise in training teaches scores that rounding to int8 does not move."""
+    [x] = inputs
+    return x + (x > 0) * torch.empty_like(x[:1]).uniform_(-SHAKE, SHAKE) if block.training else x
+
+
+class Trunk(nn.Module):
+    def __init__(self, name: str, *, paper: bool, pretrained: bool = False) -> None:
+        super().__init__()
+        self.colours = ImageNetColours() if paper else None
+        if name == SQUEEZENET:
+            weights = "DEFAULT" if pretrained else None
+            self.network, self.width = (
+                torchvision.models.squeezenet1_1(weights=weights).features,
+                512,
+            )
+            return
+        require_backbone(name)
+        self.network = timm.create_model(
+            name,
+            pretrained,
+            features_only=True,
+            out_indices=(-1 if paper else 3,),
+            in_chans=3 if paper else 1,
+        )
+        for block in self.network.modules():
+            if not paper and isinstance(block, BasicBlock):
+                block.register_forward_pre_hook(_shake)
+        [self.width] = self.network.feature_info.channels()
+        if getattr(self.network, "output_fmt", "NCHW") != "NCHW":
+            raise BadInput(f"{name} does not end in convolutional maps, which a member needs")
+
+    def forward(self, picture: Tensor) -> Tensor:
+        maps = self.network(self.colours(picture) if self.colours else 4 * picture - 1.5)
+        return maps[0] if isinstance(maps, list) else maps
+
+
+class Ensemble(nn.Module):
+    def __init__(self, prepare: Prepare, trunks: Sequence[Trunk]) -> None:
+        """`trunks` has each member's, and members that share one name the same object."""
+        super().__init__()
+        distinct = list(dict.fromkeys(trunks))
+        self.prepare, self.trunks = prepare, nn.ModuleList(distinct)
+        self.trunk_of = dict(zip(MEMBERS, map(distinct.index, trunks), strict=True))
+        pairs = zip(MEMBERS.items(), trunks, strict=True)
+        self.heads = nn.ModuleDict({m: nn.Linear(t.width, len(points)) for (m, points), t in pairs})
+
+    def forward(self, frame: Tensor) -> Tensor:
+        """All members' logits, side by side."""
+        picture = self.prepare(frame)
+        features = [trunk(picture).mean((2, 3)) for trunk in self.trunks]
+        return torch.cat([self.heads[m](features[self.trunk_of[m]]) for m in MEMBERS], dim=1)

@@ -1,0 +1,147 @@
+"""The generator in both sizes. Frames and drawings are 0 to 1, and drawings are not clamped."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import interpolate, pixel_shuffle
+
+from ustk.families.trust.transformer import Block, ContentEncoder, Shape, TokenDriven
+
+PAPER = Shape(width=512, heads=8, hidden=2048, layers=3, tokens=1024, prompts=1024, dropout=0.1)
+EDGE = Shape(width=64, heads=2, hidden=128, layers=2, tokens=256, prompts=32, dropout=0)
+
+
+class UpConv(nn.Module):
+    """Nearest upsampling by two, and a 3x3 convolution."""
+
+    def __init__(self, conv: nn.Conv2d) -> None:
+        super().__init__()
+        self.conv = conv
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.conv(interpolate(x, scale_factor=2))
+
+
+class Patches(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.conv = nn.Conv2d(3, width, 8, stride=8)
+        nn.init.xavier_uniform_(self.conv.weight)
+
+    def forward(self, frames: Tensor) -> list[Tensor]:
+        grey = self.conv.in_channels == 1
+        return [self.conv(frames if grey else frames.expand(-1, 3, -1, -1))]
+
+
+class PaperDecoder(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+
+        def conv(inputs: int, outputs: int) -> nn.Conv2d:
+            return nn.Conv2d(inputs, outputs, 3, padding=1, padding_mode="reflect")
+
+        half, quarter, eighth = width // 2, width // 4, width // 8
+        convs = [
+            conv(width, half),
+            UpConv(conv(half, half)),
+            conv(half, half),
+            conv(half, half),
+            conv(half, quarter),
+            UpConv(conv(quarter, quarter)),
+            conv(quarter, eighth),
+            UpConv(conv(eighth, eighth)),
+        ]
+        self.layers = nn.Sequential(*(nn.Sequential(layer, nn.ReLU()) for layer in convs))
+        self.head = conv(eighth, 3)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.head(self.layers(x))
+
+
+def _conv(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Conv2d:
+    conv = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - stride + 1) // 2)
+    nn.init.kaiming_normal_(conv.weight, nonlinearity="relu")
+    return conv
+
+
+class Stem(nn.Module):
+    """A token for each 16x16 patch, and the finer maps on the way, which the decoder also reads."""
+
+    FINE, MIDDLE = 48, 48
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.fine = _conv(1, self.FINE, 8, stride=4)
+        self.middle = _conv(self.FINE, self.MIDDLE, stride=2)
+        self.coarse = _conv(self.MIDDLE, width, stride=2)
+
+    def forward(self, frames: Tensor) -> list[Tensor]:
+        fine = self.fine(4 * frames - 1).relu()
+        middle = self.middle(fine).relu()
+        return [self.coarse(middle), middle, fine, frames]
+
+
+class EdgeDecoder(nn.Module):
+    """Draws a gain and an offset for each pixel, so that speckle never has to pass the tokens."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.reduce = _conv(width, Stem.MIDDLE, 1)
+        self.middle = UpConv(_conv(Stem.MIDDLE, Stem.MIDDLE))
+        self.narrow = _conv(Stem.MIDDLE, 16, 1)
+        self.fine = UpConv(_conv(16, 16))
+        self.fuse = nn.Sequential(_conv(16 + Stem.FINE, 48), nn.ReLU(), _conv(48, 48), nn.ReLU())
+        self.head = nn.Conv2d(48, 2 * 4**2, 1)
+        for weights in self.head.parameters():  # it starts by changing nothing
+            nn.init.zeros_(weights)
+
+    def forward(self, x: Tensor, middle: Tensor, fine: Tensor, frames: Tensor) -> Tensor:
+        x = (self.middle(self.reduce(x).relu()) + middle).relu()
+        x = self.fuse(torch.cat([self.fine(self.narrow(x).relu()).relu(), fine], dim=1))
+        gain, offset = pixel_shuffle(self.head(x), 4).chunk(2, dim=1)
+        return frames + frames * gain + offset / 4
+
+
+class Drawer(nn.Module):
+    """The part of the generator that runs on every frame."""
+
+    def __init__(self, embed: nn.Module, shape: Shape, decoder: nn.Module) -> None:
+        super().__init__()
+        self.embed, self.decoder = embed, decoder
+        self.encoder: nn.Module = ContentEncoder(shape)
+        self.driven = TokenDriven(shape)
+
+    def forward(self, frames: Tensor, memory: Tensor | None = None) -> Tensor:
+        patches, *skips = self.embed(frames)
+        tokens = self.driven(self.encoder(patches.flatten(2).mT), memory)
+        side = math.isqrt(tokens.shape[1])
+        return self.decoder(tokens.mT.unflatten(2, (side, side)), *skips)
+
+
+class Generator(nn.Module):
+    """With the tokens of its style frames and, once it is paired, the model that reads it."""
+
+    def __init__(
+        self, size: str, shape: Shape, style_frames: int, downstream: nn.Module | None = None
+    ) -> None:
+        super().__init__()
+        embed, decoder = (Patches, PaperDecoder) if size == "paper" else (Stem, EdgeDecoder)
+        self.drawer = Drawer(embed(shape.width), shape, decoder(shape.width))
+        self.style_embed = embed(shape.width)
+        self.style_encoder = nn.Sequential(*(Block(shape) for _ in range(shape.layers)))
+        self.style = nn.Buffer(torch.zeros(style_frames, shape.tokens, shape.width))
+        self.downstream = downstream
+
+    def encode_style(self, frames: Tensor) -> Tensor:
+        return self.style_encoder(self.style_embed(frames)[0].flatten(2).mT)
+
+    @torch.no_grad()
+    def keep_style(self, frames: Tensor) -> None:
+        """Rounded to fp16, so that they are stored in half the space."""
+        self.style.copy_(torch.cat([*map(self.encode_style, frames[:, None])]).half())
+
+    def forward(self, frames: Tensor, style_frames: Tensor | None = None) -> Tensor:
+        """The tokens of all style frames form one memory, which every frame shares."""
+        style = self.style if style_frames is None else self.encode_style(style_frames)
+        return self.drawer(frames, style.flatten(0, 1).expand(len(frames), -1, -1))

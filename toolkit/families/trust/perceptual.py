@@ -1,0 +1,91 @@
+"""The content and style losses, and the frozen networks whose features they compare."""
+
+from collections.abc import Sequence
+
+import timm
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import avg_pool2d, interpolate, mse_loss
+
+from ustk.families.backbones import require_backbone
+from ustk.families.segmenter.networks import EdgeUNet
+from ustk.runtimes.errors import BadInput
+
+
+class NormalisedVGG(nn.Sequential):
+    """The authors' VGG-19 up to relu5_1, laid out as in their vgg_normalised.pth."""
+
+    # Each level's convolutions, of which the last follows a pool and is the one that is read.
+    LEVELS = ((64,), (64, 128), (128, 256), (256, 256, 256, 512), (512, 512, 512, 512))
+
+    def __init__(self) -> None:
+        super().__init__(nn.Conv2d(3, 3, 1))
+        self.taps, inputs = [], 3
+        for level, widths in enumerate(self.LEVELS):
+            for place, width in enumerate(widths, 1):
+                if level and place == len(widths):
+                    self.append(nn.MaxPool2d(2, 2, ceil_mode=True))
+                for layer in (nn.ReflectionPad2d(1), nn.Conv2d(inputs, width, 3), nn.ReLU()):
+                    self.append(layer)
+                inputs = width
+            self.taps.append(len(self) - 1)
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        x, features = pictures.expand(-1, 3, -1, -1), []
+        for index, layer in enumerate(self):
+            x = layer(x)
+            features += [x] * (index in self.taps)
+        return features
+
+
+class TimmFeatures(nn.Module):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        if not require_backbone(name).has_weights:
+            raise BadInput(f"timm has no pretrained weights for {name}")
+        self.network = timm.create_model(name, pretrained=True, features_only=True)
+        published = self.network.pretrained_cfg
+        self.side = published["input_size"][1:] if published.get("fixed_input_size") else None
+        self.mean, self.std = (
+            nn.Buffer(torch.tensor(published[key]).view(-1, 1, 1)) for key in ("mean", "std")
+        )
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        if self.side:
+            pictures = interpolate(pictures, self.side, mode="bilinear")
+        return self.network((pictures - self.mean) / self.std)[:5]
+
+
+class SegmenterFeatures(nn.Module):
+    """The encoder of an edge segmenter, which needs no download."""
+
+    def __init__(self, segmenter: EdgeUNet) -> None:
+        super().__init__()
+        self.encoder = segmenter.encoder
+
+    def forward(self, pictures: Tensor) -> list[Tensor]:
+        return self.encoder(4 * avg_pool2d(pictures.mean(1, keepdim=True), 2) - 1.5)
+
+
+def _moments(features: Tensor) -> Tensor:
+    """Each channel's mean and unbiased deviation. `var_mean` costs thrice as much to train."""
+    count, values = features[0, 0].numel(), features.float()
+    mean = values.mean((2, 3))
+    variance = ((values * values).mean((2, 3)) - mean**2).relu() * count / (count - 1)
+    return torch.stack([mean, (variance + 1e-5).sqrt()])
+
+
+def content_and_style(
+    drawn: Sequence[Tensor], content: Sequence[Tensor], style: Sequence[Tensor], *, rescale: bool
+) -> tuple[Tensor, Tensor]:
+    """The two deepest levels against the content's, and each level's moments against the style's.
+
+    The authors' VGG has features near 1 at every level. `rescale` brings another network's there.
+    """
+    wanted = [_moments(level) for level in style]
+    powers = [2 * moments.square().mean() if rescale else 1 for moments in wanted]
+    styles = [
+        2 * mse_loss(_moments(d), w) / p for d, w, p in zip(drawn, wanted, powers, strict=True)
+    ]
+    contents = [mse_loss(drawn[at].float(), content[at].float()) / powers[at] for at in (-2, -1)]
+    return torch.stack(contents).sum(), torch.stack(styles).sum()

@@ -1,0 +1,103 @@
+"""A hip scan's quality: outputs `scores`, `probabilities`, `standard`, `confidence` and `cams`."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ustk.data.classes import MEMBERS, SKIPPED, VERDICTS, with_scores
+from ustk.data.dataset import UNKNOWN, Dataset, Example
+from ustk.runtimes.resize import Frame, resize
+from ustk.runtimes.runner import Tensors
+from ustk.tasks.base import Task
+from ustk.tasks.drawing import ACCEPTED, REJECTED, caption
+from ustk.tasks.facts import Agreement, Facts, Rated
+
+CAM_OPACITY = 0.6
+
+
+def scored(outputs: Tensors) -> dict[str, int]:
+    """The points of the members that ran."""
+    pairs = zip(MEMBERS, outputs["scores"][0].round().astype(int).tolist(), strict=True)
+    return {member: points for member, points in pairs if points != SKIPPED}
+
+
+def losses(outputs: Tensors) -> list[str]:
+    """The members that gave less than full marks: the most points lost first, then the surest."""
+    ends = np.cumsum([len(points) for points in MEMBERS.values()])
+    full_marks = dict(zip(MEMBERS, outputs["probabilities"][0, ends - 1], strict=True))
+    lost = {member: MEMBERS[member][-1] - points for member, points in scored(outputs).items()}
+    return sorted(filter(lost.get, lost), key=lambda member: (-lost[member], full_marks[member]))
+
+
+class ScoreTask(Task):
+    metric = "accuracy"
+
+    def labelled(self, dataset: Dataset) -> Dataset:
+        return with_scores(dataset)
+
+    def assess(self, outputs: Tensors, example: Example) -> Facts | None:
+        if example.classes is None:
+            return None
+        (*truths, truth), answer, given = (
+            example.classes,
+            outputs["standard"].item(),
+            scored(outputs),
+        )
+        facts = {"score": answer == truth, "weight": 1, "truth": truth, "answer": answer}
+        for (member, points), own in zip(MEMBERS.items(), truths, strict=True):
+            if member in given and own != UNKNOWN:
+                facts |= {member: points.index(given[member]), f"true_{member}": own}
+        return facts | {"confidence": outputs["confidence"].item()}
+
+    def rated(self, facts: Sequence[Facts]) -> dict[str, Rated]:
+        chances = [[1 - frame["confidence"], frame["confidence"]] for frame in facts]
+        rated = {"": Rated([(frame["truth"], frame["answer"]) for frame in facts], 2, chances)}
+        for member, points in MEMBERS.items():
+            if pairs := [(f[f"true_{member}"], f[member]) for f in facts if member in f]:
+                rated[member] = Rated(pairs, len(points))
+        return rated
+
+    def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
+        # One member's slip can skip another, and the run with no skips judges that other.
+        before, after = expected["scores"][0], actual["scores"][0]
+        return {
+            "members": ((before == after) | (before == SKIPPED) | (after == SKIPPED))
+            .astype(float)
+            .tolist()
+        }
+
+    def answer(self, outputs: Tensors) -> Hashable | None:
+        return tuple(outputs["scores"][0].tolist())
+
+    def readings(
+        self, outputs: Tensors, frame: Frame, spacing_mm: float | None, origin: tuple[int, int]
+    ) -> dict[str, Any]:
+        given, poor = scored(outputs), not outputs["standard"].item()
+        return {
+            "total": sum(given.values()),
+            "skipped": [member for member in MEMBERS if member not in given],
+            "weakest": next(iter(losses(outputs)), None) if poor else None,
+        }
+
+    def layers(self, outputs: Tensors, frame: Frame) -> dict[str, Image.Image]:
+        given, standard = scored(outputs), int(outputs["standard"].item())
+        layers = {"overlay": Image.fromarray(frame).convert("RGB")}
+        for place, member in enumerate(MEMBERS):
+            if "cams" in outputs and member in given:
+                picture = layers[f"overlay-{member}"] = _heated(frame, outputs["cams"][0, place])
+                caption(picture, f"{member} {given[member]}", "white", top=False)
+        lines = "\n".join(f"{member} {given.get(member, 'skipped')}" for member in MEMBERS)
+        caption(layers["overlay"], lines, "white", top=True)
+        caption(
+            layers["overlay"], VERDICTS[standard], ACCEPTED if standard else REJECTED, top=False
+        )
+        return layers
+
+
+def _heated(frame: Frame, cam: np.ndarray) -> Image.Image:
+    heat = np.nan_to_num(resize(cam, frame.shape) / max(cam.max(), 1e-12))
+    picture = Image.fromarray(frame).convert("RGB")
+    picture.paste(REJECTED, mask=Image.fromarray((255 * CAM_OPACITY * heat).astype(np.uint8)))
+    return picture
