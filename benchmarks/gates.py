@@ -24,7 +24,9 @@ def main(models: list[str], options: list[str]) -> None:
             words = ("export", model, *options, "-o", folder)
             for report in (r for job in JOBS for r in ustk(*words, *job)):
                 checks = (
-                    c for c in report["checks"] if c["name"] not in UNLISTED or not c["passed"]
+                    c
+                    for c in report["checks"]
+                    if not c["name"].startswith(UNLISTED) or not c["passed"]
                 )
                 print(
                     "{model} {target} {precision} ({evidence})".format(**report),

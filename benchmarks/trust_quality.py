@@ -21,7 +21,7 @@ from ustk.phantoms.styles import cart, handheld
 from ustk.runtimes.resize import Frame
 from ustk.stats import mean_interval
 from ustk.tasks.contract import task_for
-from ustk.tasks.image import psnr_db
+from ustk.tasks.image import overall_db, psnr_db
 from ustk.training.partners import paired
 
 DATA, DRAWS = Path(os.environ["USTK_DATA"]), 3
@@ -72,7 +72,7 @@ def main(split: str = "test", name: str = "trust") -> None:
     frames = [handheld(s.load().frame, rng) for s in open_dataset(DATA / "breast").split(split)]
     for most in (1, 32):
         pooled = generator.pipeline(Recipe(pooling=most))
-        psnr = np.mean([psnr_db(whole(frame), pooled(frame)) for frame in frames])
+        psnr = overall_db([psnr_db(whole(frame), pooled(frame)) for frame in frames])
         print(f"--pooling {most}, on handheld frames: {psnr:.1f} dB")
 
     alone = generator.pipeline()

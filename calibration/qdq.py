@@ -86,17 +86,14 @@ def sensitive_nodes(model: onnx.ModelProto) -> set[str]:
 def _attention(nodes: list[onnx.NodeProto]) -> set[str]:
     """The products on either side of each softmax, and what lies between them."""
     writers = {name: node for node in nodes for name in node.output}
-    found = set()
-    for node in nodes:
-        if (
-            node.op_type == "MatMul"
-            and getattr(writers.get(node.input[0]), "op_type", "") == "Softmax"
-        ):
-            found.add(node.name)
-            while (earlier := writers.get(node.input[0])) and earlier.op_type != "MatMul":
-                found.add((node := earlier).name)
-            found |= {earlier.name} if earlier else set()
-    return found
+
+    def back_to_a_product(node: onnx.NodeProto) -> list[onnx.NodeProto]:
+        if not node.input or (earlier := writers.get(node.input[0])) is None:
+            return []
+        return [earlier, *([] if earlier.op_type in HEAVY_OPS else back_to_a_product(earlier))]
+
+    paths = ([node, *back_to_a_product(node)] for node in nodes if node.op_type == "MatMul")
+    return {n.name for path in paths if any(n.op_type == "Softmax" for n in path) for n in path}
 
 
 def int8_share(model: onnx.ModelProto, in_float: set[str]) -> float:

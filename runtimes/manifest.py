@@ -185,11 +185,8 @@ class Manifest(Record):
         written: dict[str | None, set[str]] = defaultdict(set, {None: {self.input.name}})
         for stage in self.stages:
             flag, outputs = stage.skip_if, set(stage.outputs.values())
-            if (
-                unknown := ({*stage.inputs.values()} - written[flag] | {flag})
-                - written[None]
-                - {None}
-            ):
+            needed = set(stage.inputs.values()) - written[flag] | ({flag} if flag else set())
+            if unknown := needed - written[None]:
                 raise ValueError(f"{stage.file} reads {unknown}, which no earlier stage writes")
             written[flag] |= outputs
             for changed in outputs - {flag}:

@@ -2,14 +2,20 @@ import tracemalloc
 
 import numpy as np
 import pytest
+import torch
 import toys
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ustk import CheckFailed
+from ustk.calibration.qdq import heavy_ops
 from ustk.calibration.ranges import RangeObserver, best_range, histogram
 from ustk.calibration.recording import record
 from ustk.calibration.weights import round_kernels
+from ustk.export.pipeline import Stage
+from ustk.export.tracing import TracedStage
+from ustk.families.trust.rewrites import FoldedAttention
+from ustk.families.trust.transformer import Block, Shape
 
 
 @given(scale=st.floats(1e-6, 1e6), offset=st.floats(-3, 3))
@@ -60,3 +66,16 @@ def test_memory_is_flat_from_32_to_512_frames(traced_toy):
         return most
 
     assert peak(512) < 1.1 * peak(32)
+
+
+def test_attention_stays_in_float_and_its_projections_do_not():
+    shape = Shape(width=8, heads=2, hidden=8, layers=1, tokens=4, prompts=0, dropout=0)
+    block = Block(shape)
+    with torch.no_grad():
+        block.attentions[0] = FoldedAttention(
+            block.attentions[0], torch.rand(3, 8), torch.ones(3), to_self=False
+        )
+    network = torch.nn.Sequential(torch.nn.Linear(8, 8), block, torch.nn.Linear(8, 8))
+    traced = TracedStage(Stage("s", network, ("x",), ("y",)), {"in_x": np.zeros((1, 4, 8), "f")})
+    in_float = [op.node.name in traced.in_float for op in heavy_ops(traced.fp32)]
+    assert in_float == [True, False, True, True, False, False, False, True]

@@ -71,6 +71,7 @@ FLIP = {"accepted": Pair(1, 0)}
         (EVERY, agreeing(thickness_mm=[0.021]), {"thickness_mm"}),
         (EVERY, agreeing(psnr_db=[38.1], top_class=[0.981], members=[0.981, 1]), set()),
         (EVERY, agreeing(psnr_db=[37.9], top_class=[0.979]), {"psnr_db", "top_class"}),
+        (range(4), agreeing(psnr_db=[20]), {"psnr_db"}),
         (range(5), agreeing(members=[1, 0]), {"members"}),
         (EVERY, {"answer": 0}, {"answers"}),
         (EVERY, {"uncertainty": None, "accepted": None}, set()),

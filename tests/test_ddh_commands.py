@@ -115,7 +115,8 @@ def test_tuning_stops_early_and_keeps_the_best(hips, tmp_path, monkeypatch):
 
 
 def test_missing_weights_stop_the_run(hips, tmp_path, monkeypatch):
-    def unreachable(*_, **__):
+    def unreachable(*_, weights_only=False, **__):
+        assert weights_only
         raise OSError("no route")
 
     monkeypatch.setattr("torchvision.models._api.load_state_dict_from_url", unreachable)

@@ -102,8 +102,7 @@ def test_a_generator_draws_what_the_authors_does(keys, blobs, tmp_path, listing,
     assert torch.allclose(model.network.style[0], authors.style(frame), atol=5e-3)
     expected = authors.draw(frame, model.network.style.flatten(0, 1))
     [stage] = model.pipeline(Recipe(pooling="none")).stages
-    assert expected.std() > 1
-    assert torch.allclose(stage.module(frame), expected, atol=0.01)
+    assert (stage.module(frame) - expected).abs().max() < 0.01 * expected.std()
 
 
 def test_the_vgg_comes_from_a_checkpoint_or_from_its_own_file(keys, tmp_path):

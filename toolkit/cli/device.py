@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
+from ustk.cli.lines import Lines
 from ustk.cli.options import BundleFolder, Device, Json, Threads, above_zero
 from ustk.cli.output import complain, exit_unless, print_checks, print_json, print_table, say
-from ustk.data.classes import MEMBERS, SKIPPED, VERDICTS
 from ustk.data.region import Region
 from ustk.inference import run as inference
 from ustk.progress import printable, status
@@ -40,7 +40,7 @@ def run(
     """Run a bundle on frames."""
     region = Region.parse(roi) if roi is not None else None
     bundle = load(folder, device=device, threads=threads)
-    unreadable, sweeps = False, dict[str, tuple[int, Any]]()
+    unreadable, lines = False, Lines()
     for result in inference.run(bundle, inputs, output, spacing_mm=spacing, region=region):
         if isinstance(result, BadInput):
             complain(result)
@@ -48,51 +48,13 @@ def run(
         elif as_json:
             print_json(result)
         else:
-            say(_result_line(result))
-            if "best" in result:
-                sweeps[result["sweep"]] = sweeps.get(result["sweep"], (0,))[0] + 1, result["best"]
-    for sweep, (count, best) in sweeps.items():
-        if count > 1:
-            none = "" if best["standard"] else ", but none is standard"
-            say(f"Best of {count} frames in {sweep}: {_named(best)}{none}", "bold")
+            say(lines.of_frame(result))
+    for line in lines.of_sweeps():
+        say(line, "bold")
     if output:
         status.print(printable(f"Results are in {output}"))
     if unreadable:
         raise typer.Exit(BadInput.exit_code)
-
-
-def _named(result: dict[str, Any]) -> str:
-    return result["input"] + (f" frame {result['frame']}" if result["frame"] else "")
-
-
-def _scores_line(result: dict[str, Any]) -> str:
-    pairs = zip(MEMBERS, result["scores"], strict=True)
-    parts = [
-        f"{member} {'skipped' if points == SKIPPED else int(points)}" for member, points in pairs
-    ]
-    cost = f", most of all for its {result['weakest']}" if result["weakest"] else ""
-    return f"{_named(result)}: {VERDICTS[int(result['standard'])]}{cost} ({', '.join(parts)})"
-
-
-def _result_line(result: dict[str, Any]) -> str:
-    if "standard" in result:
-        return _scores_line(result)
-    if "accepted" not in result:
-        return f"{_named(result)}: redrawn"
-    parts = ["accepted" if result["accepted"] else "rejected"]
-    if result.get("class"):
-        parts.append(f"{result['class']} {max(result['probabilities']):.0%}")
-    parts += [
-        f"{name} {value:.5g}"
-        for name, value in result.items()
-        if isinstance(value, int | float) and name not in ("frame", "accepted", "spacing_mm")
-    ]
-    if "points" in result:
-        found = (f"({x:.1f}, {y:.1f})" if x is not None else "absent" for x, y in result["points"])
-        parts.append(f"points {' '.join(found)}")
-    if "sweep" in result and result["curvature_deg"] is None:
-        parts.append("too few frames of this sweep were accepted for an angle")
-    return f"{_named(result)}: {', '.join(parts)}"
 
 
 def verify(

@@ -36,7 +36,9 @@ def golden_frames(pipeline: Pipeline) -> Frame:
         uncertainty = outputs["uncertainty"].item() if "uncertainty" in outputs else 1
         return abs(math.log(max(uncertainty, 1e-9) / pipeline.threshold)) if uncertainty < 1 else 0
 
-    drawn = (phantom(pipeline.phantom, (GOLDEN, index))[0] for index in range(DRAWN))
+    # A generator may leave a cart frame as it is, and so would one that is broken.
+    style = "handheld" if "image" in pipeline.probes else "cart"
+    drawn = (phantom(pipeline.phantom, (GOLDEN, index), style)[0] for index in range(DRAWN))
     recipe = Recipe.of(pipeline.recipe)
     frames = [on_screen(scan, recipe.frame_size or SIZE, recipe.roi) for scan in drawn]
     clearest = sorted(frames, key=clearance, reverse=True)[:PHANTOMS]

@@ -1,8 +1,7 @@
 """What pooling a generator's style tokens costs, in PyTorch and so apart from any conversion."""
 
+import math
 from collections.abc import Sequence
-
-import numpy as np
 
 from ustk.data.dataset import Sample
 from ustk.data.variants import at_most
@@ -12,7 +11,7 @@ from ustk.families.trust.pooling import pooled
 from ustk.models.store import Model
 from ustk.parity.report import PoolingCost
 from ustk.progress import track
-from ustk.tasks.image import psnr_db
+from ustk.tasks.image import overall_db, psnr_db
 
 MOST_FRAMES = 50
 
@@ -26,10 +25,10 @@ def pooling_cost(model: Model, recipe: Recipe, samples: Sequence[Sample]) -> Poo
     whole = model.pipeline(recipe.model_copy(update={"pooling": "none"}))
     shipped = model.pipeline(recipe)
     frames = (sample.load().frame for sample in track(at_most(samples, MOST_FRAMES), "Pooling"))
-    values = np.ma.masked_invalid([psnr_db(whole(frame), shipped(frame)) for frame in frames])
+    values = [db for frame in frames if not math.isnan(db := psnr_db(whole(frame), shipped(frame)))]
     return PoolingCost(
         tokens=int(counts.sum()),
         centres=len(counts),
-        frames=values.count(),
-        psnr_db=values.mean() if values.count() else None,
+        frames=len(values),
+        psnr_db=overall_db(values) if values else None,
     )

@@ -31,7 +31,7 @@ class Classifier(nn.Module):
 
     def __init__(self, backbone: str, classes: int, *, paper: bool, pretrained: bool) -> None:
         super().__init__()
-        self.paper, published = paper, require_backbone(backbone)
+        self.paper, published = paper, require_backbone(backbone, pretrained=pretrained)
         self.backbone = timm.create_model(
             backbone, pretrained, num_classes=classes, in_chans=3 if paper else 1
         )

@@ -9,6 +9,7 @@ from ustk.parity.comparison import Comparison, Pair
 from ustk.parity.limits import FLOORS, MIN_ORIGINALS, Limits
 from ustk.runtimes.manifest import Check, Precision
 from ustk.stats import mean_interval, rank_correlation
+from ustk.tasks.image import overall_db
 
 BORDERLINE = 0.05  # distance from the threshold, as a share of it
 MAX_BORDERLINE_SHARE = 0.1
@@ -61,6 +62,8 @@ def _agreement(frames: Sequence[Comparison], name: str, limit: float, min_origin
         return check(name, math.nan, limit, note)
     empty = len(frames) - len(telling)
     note = f"frames left out as empty on both sides: {empty}" if empty else ""
+    if name == "psnr_db":
+        return check(name, overall_db(values), limit, note)
     return check(name, float(worst(np.ma.masked_invalid(values).mean(axis=0))), limit, note)
 
 

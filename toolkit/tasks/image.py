@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
 from ustk.data.dataset import Example
@@ -11,7 +12,7 @@ from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Task
 from ustk.tasks.facts import Agreement
 
-BEST_PSNR = 100  # of equal images, which would make any mean infinite
+BEST_PSNR = 100  # of equal images
 
 
 def psnr_db(expected: Tensors, actual: Tensors) -> float:
@@ -20,6 +21,11 @@ def psnr_db(expected: Tensors, actual: Tensors) -> float:
         return math.nan
     error = np.mean((expected["image"] - actual["image"]).astype(np.float64) ** 2) / 255**2
     return -10 * math.log10(max(error, 10 ** (-BEST_PSNR / 10))) if np.isfinite(error) else 0
+
+
+def overall_db(values: ArrayLike) -> float:
+    """The PSNR of all frames together. In a plain mean, those left alone would hide the others."""
+    return float(-10 * np.log10(np.nanmean(10 ** (np.asarray(values) / -10))))
 
 
 def redrawn(outputs: Tensors, frame: Frame) -> Image.Image:

@@ -191,6 +191,8 @@ def _origin(material: Material, options: Options, steps: int, command: str) -> O
         data += f"{len(material.phantoms)} simulated hips with all five. "
     if not scored:
         data += "**Each member learned its score from simulated hips alone.** "
+    if steps and scored < len(material.real):
+        data += "The real frames' missing scores were model-labelled, by itself as it trained. "
     start = "ImageNet" if options.pretrained else "random" if options.from_scratch else "`ddh`'s"
     return Origin(
         data=data + f"{len(material.others)} real or simulated frames of other organs, scored 0.",

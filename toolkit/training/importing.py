@@ -77,6 +77,8 @@ def _check(kind: str, options: Options, dataset: Dataset | None) -> None:
         options.style_frames and not options.style
     ):
         raise BadInput("trust, and nothing else, needs --style: frames of the known device")
+    if options.accept and kind in ("trust", "classifier"):
+        raise BadInput(f"--accept sets a threshold, and a {kind} has none of its own")
     if options.detector and kind not in FRONTS:
         raise BadInput(f"--detector is for {', '.join(FRONTS)}, not for a {kind}")
     if dataset and kind in FRONTS and not options.detector:

@@ -39,6 +39,7 @@ from ustk.training.style import style_frames
 KNOWN_SHARE = 1 / 3  # a simulated batch's further frames, which must come out as they went in
 EDGE_MEMORY = 2  # style frames in a step, whose attention is its largest cost
 MOST_VALIDATED = 64
+WITH_MASKS = ("lesion", "carotid")
 CPU = torch.device("cpu")
 
 
@@ -82,8 +83,9 @@ def train_generator(dataset: Dataset, folder: Path, options: Options, run: Run) 
             "that device's frames, or --simulate, to make a new device's out of --data"
         )
     downstream, budget = load_partner(options.detector, "trust"), options.budget
-    if options.phantoms and not (options.simulate and downstream.config.family == "segmenter"):
-        raise BadInput("trust takes --phantoms only with --simulate, and for a segmenter")
+    has_masks = downstream.config.task == "mask" and downstream.config.phantom in WITH_MASKS
+    if options.phantoms and not (options.simulate and has_masks):
+        raise BadInput("trust takes --phantoms only with --simulate, for a lesion or carotid mask")
     if options.simulate:
         choose(STYLES, options.simulate, "style")
     dataset = labelled_for(downstream.config, dataset)

@@ -1,8 +1,8 @@
 """The members: trunks, which some share, and a linear head on the mean of a trunk's last maps."""
 
 from collections.abc import Sequence
+from typing import Any
 
-import timm
 import torch
 import torchvision
 from timm.models.resnet import BasicBlock
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d
 
 from ustk.data.classes import MEMBERS
-from ustk.families.backbones import ImageNetColours, require_backbone
+from ustk.families.backbones import ImageNetColours, feature_maps, require_backbone
 from ustk.families.contract import SIDE
 from ustk.families.layers import Resize
 from ustk.runtimes.errors import BadInput
@@ -50,31 +50,32 @@ def _shake(block: nn.Module, inputs: tuple[Tensor]) -> Tensor:
     return x + (x > 0) * torch.empty_like(x[:1]).uniform_(-SHAKE, SHAKE) if block.training else x
 
 
+def _squeezenet(pretrained: bool) -> Any:
+    network = torchvision.models.squeezenet1_1()
+    if pretrained:  # left to itself, torchvision would execute the file's pickle
+        weights = torchvision.models.SqueezeNet1_1_Weights.IMAGENET1K_V1
+        network.load_state_dict(weights.get_state_dict(check_hash=True, weights_only=True))
+    return network.features
+
+
 class Trunk(nn.Module):
     def __init__(self, name: str, *, paper: bool, pretrained: bool = False) -> None:
         super().__init__()
         self.colours = ImageNetColours() if paper else None
         if name == SQUEEZENET:
-            weights = "DEFAULT" if pretrained else None
-            self.network, self.width = (
-                torchvision.models.squeezenet1_1(weights=weights).features,
-                512,
-            )
+            self.network, self.width = _squeezenet(pretrained), 512
             return
-        require_backbone(name)
-        self.network = timm.create_model(
-            name,
-            pretrained,
-            features_only=True,
-            out_indices=(-1 if paper else 3,),
-            in_chans=3 if paper else 1,
+        published = require_backbone(name)
+        if published.fixed_input_size and published.input_size[1:] != (PAPER_SIDE, PAPER_SIDE):
+            raise BadInput(f"{name} cannot read {PAPER_SIDE}x{PAPER_SIDE} pixels, as a member must")
+        level, channels = (-1, 3) if paper else (3, 1)
+        self.network = feature_maps(
+            name, pretrained=pretrained, out_indices=(level,), in_chans=channels
         )
+        [self.width] = self.network.feature_info.channels()
         for block in self.network.modules():
             if not paper and isinstance(block, BasicBlock):
                 block.register_forward_pre_hook(_shake)
-        [self.width] = self.network.feature_info.channels()
-        if getattr(self.network, "output_fmt", "NCHW") != "NCHW":
-            raise BadInput(f"{name} does not end in convolutional maps, which a member needs")
 
     def forward(self, picture: Tensor) -> Tensor:
         maps = self.network(self.colours(picture) if self.colours else 4 * picture - 1.5)

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-import timm
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, interpolate, mse_loss
 
-from ustk.families.backbones import require_backbone
+from ustk.families.backbones import feature_maps
 from ustk.families.segmenter.networks import EdgeUNet
-from ustk.runtimes.errors import BadInput
 
 
 class NormalisedVGG(nn.Sequential):
@@ -41,9 +39,7 @@ class NormalisedVGG(nn.Sequential):
 class TimmFeatures(nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
-        if not require_backbone(name).has_weights:
-            raise BadInput(f"timm has no pretrained weights for {name}")
-        self.network = timm.create_model(name, pretrained=True, features_only=True)
+        self.network = feature_maps(name, pretrained=True)
         published = self.network.pretrained_cfg
         self.side = published["input_size"][1:] if published.get("fixed_input_size") else None
         self.mean, self.std = (

@@ -1,0 +1,56 @@
+"""What `run` prints for people."""
+
+from collections import Counter
+
+from ustk.data.classes import MEMBERS, SKIPPED, VERDICTS
+from ustk.inference.results import Result
+
+
+def _named(result: Result) -> str:
+    return result["input"] + (f" frame {result['frame']}" if result["frame"] else "")
+
+
+def _scores(result: Result) -> str:
+    pairs = zip(MEMBERS, result["scores"], strict=True)
+    parts = (
+        f"{member} {'skipped' if points == SKIPPED else int(points)}" for member, points in pairs
+    )
+    cost = f", weakest {result['weakest']}" if result["weakest"] else ""
+    return f"{VERDICTS[int(result['standard'])]}{cost} ({', '.join(parts)})"
+
+
+def _findings(result: Result) -> str:
+    parts = ["accepted" if result["accepted"] else "rejected"]
+    if result.get("class"):
+        parts.append(f"{result['class']} {max(result['probabilities']):.0%}")
+    parts += [
+        f"{name} {value:.5g}"
+        for name, value in result.items()
+        if isinstance(value, int | float) and name not in ("frame", "accepted", "spacing_mm")
+    ]
+    if "points" in result:
+        found = (f"({x:.1f}, {y:.1f})" if x is not None else "absent" for x, y in result["points"])
+        parts.append(f"points {' '.join(found)}")
+    if "sweep" in result and result["curvature_deg"] is None:
+        parts.append("too few frames of this sweep were accepted for an angle")
+    return ", ".join(parts)
+
+
+class Lines:
+    def __init__(self) -> None:
+        self._frames, self._best = Counter[str](), dict[str, Result]()
+
+    def of_frame(self, result: Result) -> str:
+        if "standard" not in result:
+            return f"{_named(result)}: {_findings(result) if 'accepted' in result else 'redrawn'}"
+        self._frames[result["sweep"]] += 1
+        self._best[result["sweep"]] = result["best"]
+        return f"{_named(result)}: {_scores(result)}"
+
+    def of_sweeps(self) -> list[str]:
+        return [
+            f"Best of {self._frames[sweep]} frames in {sweep}: {_named(best)}"
+            + ("" if best["standard"] else ", but none is standard")
+            for sweep, best in self._best.items()
+            if self._frames[sweep] > 1
+        ]
