@@ -56,7 +56,7 @@ def paper_size(folder: Path) -> bool:
     shown, gains = frames("lesion", 4), []
     for precision in PRECISIONS:
         bundles = {name: saved[precision].bundle for name, saved in files.items()}
-        times = race(bundles, shown, rounds=5, count=4)
+        times = race(bundles, shown, rounds=15, count=4)
         error = relative_error(*(bundles[name](shown[0])["image"] for name in (EXACT, PLAIN)))
         print(
             f"Paper size, untrained, {precision}. Exact against plain: relative error {error:.1e}"

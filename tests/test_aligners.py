@@ -197,12 +197,12 @@ def repeated_controlnet():
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("pair detector detector", "where an aligner is needed"),
-        ("pair aligner aligner", "where a segmenter or an hourglass is needed"),
+        ("pair detector detector", "an aligner or a generator is needed"),
+        ("pair aligner aligner", "can feed a segmenter or hourglass"),
         ("pair aligner detector --conditions 0.3,0.5", "timesteps from 1"),
         ("pair aligner detector --conditions many", "must be like"),
-        ("distill detector", "where an aligner is needed"),
-        ("train segmenter --detector detector", "--detector is for aligners"),
+        ("distill detector", "an aligner or a generator is needed"),
+        ("train segmenter --detector detector", "--detector is for tisa"),
         ("train hourglass", "<name>_x, <name>_y"),
     ],
 )

@@ -19,6 +19,7 @@ from ustk.training.checkpoint import Checkpoint
 WARM_UP = 0.05
 WEIGHT_DECAY = 0.05
 CHECKPOINT_SECONDS = 15
+CHECKS_SHARE = 0.15
 
 BatchLoss = Callable[[nn.Module, torch.device], Tensor]
 
@@ -30,6 +31,13 @@ class Validation:
     loss: Callable[[torch.device], float]
     checks: int = 20
     patience: float = math.inf  # stop after more checks than this with no better loss
+
+    @torch.no_grad()
+    def of(self, network: nn.Module, device: torch.device) -> float:
+        network.eval()
+        loss = self.loss(device)
+        network.train()
+        return loss
 
 
 def learning_rate_share(done: float) -> float:
@@ -67,7 +75,7 @@ def optimize(
 
     best = checkpoint.best
     done = begun = step / schedule.steps
-    start, next_save = monotonic(), 0.0
+    start, next_save, checking = monotonic(), 0.0, 0.0
     with Progress(console=status, transient=True, disable=not status.is_terminal) as bar:
         task = bar.add_task("Training", total=1)
         while done < 1:
@@ -84,17 +92,22 @@ def optimize(
             step, seconds = step + 1, monotonic() - start
             by_clock = begun + (1 - begun) * seconds / (60 * minutes) if minutes else 0
             before, done = done, max(step / schedule.steps, by_clock)
-            if validation and int(done * validation.checks) > int(before * validation.checks):
-                with torch.no_grad():
-                    network.eval()
-                    best.consider(network, validation.loss(accelerator.device), step)
-                    network.train()
+            due = validation and int(done * validation.checks) > int(before * validation.checks)
+            # Against the clock, checks on `val` must not crowd out the steps between them.
+            if (
+                validation
+                and due
+                and (done >= 1 or not minutes or checking < CHECKS_SHARE * seconds)
+            ):
+                best.consider(network, validation.of(network, accelerator.device), step)
                 done = 1 if best.misses > validation.patience else done
+                checking += monotonic() - start - seconds
             bar.update(task, completed=done)
             if seconds >= next_save or done >= 1:
+                began_saving = monotonic()
                 checkpoint.save(network, optimizer, step)
                 status.print(f"step {step}, {min(done, 1):.0%}, loss {loss.item():.3f}")
-                saving = monotonic() - start - seconds
+                saving = monotonic() - began_saving
                 next_save = seconds + max(CHECKPOINT_SECONDS, 50 * saving)
 
     accelerator.unwrap_model(model, keep_fp32_wrapper=False)
