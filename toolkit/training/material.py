@@ -1,7 +1,8 @@
 """What a run starts from: examples in memory, and first weights."""
 
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 
 import numpy as np
 import torch
@@ -41,6 +42,7 @@ def counted(examples: Sequence[Example], kind: str = "frames") -> str:
 @contextmanager
 def downloading(what: str, advice: str = "") -> Iterator[None]:
     try:
-        yield
+        with redirect_stdout(sys.stderr):  # torch announces a download where JSON belongs
+            yield
     except OSError as error:
         raise Unavailable(f"{what} could not be downloaded{advice}: {error}") from None
