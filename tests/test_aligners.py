@@ -201,7 +201,7 @@ def repeated_controlnet():
         ("pair aligner aligner", "can feed a segmenter or hourglass"),
         ("pair aligner detector --conditions 0.3,0.5", "timesteps from 1"),
         ("pair aligner detector --conditions many", "must be like"),
-        ("distill detector", "an aligner or a generator is needed"),
+        ("distill detector", "where an aligner is needed"),
         ("train segmenter --detector detector", "--detector is for tisa"),
         ("train hourglass", "<name>_x, <name>_y"),
     ],

@@ -12,15 +12,18 @@ from hypothesis import strategies as st
 from torch.nn import functional as F
 
 from ustk.data.classes import MEMBERS
+from ustk.data.dataset import Example
+from ustk.data.region import Region
 from ustk.export.opening import open_saved
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import TARGETS, write_stages
 from ustk.families.config import ModelConfig, Recipe
-from ustk.families.ddh.family import build
+from ustk.families.ddh.family import build, self_labelled
 from ustk.families.ddh.gates import PLANS, Confidence, by_member
 from ustk.families.ddh.members import BACKBONES, Prepare
 from ustk.models.store import Model
 from ustk.phantoms.synth import phantom
+from ustk.runtimes.resize import resize
 from ustk.runtimes.runner import run_stages
 
 COMBINATIONS = list(product(*MEMBERS.values()))
@@ -174,3 +177,30 @@ def test_the_stretch_undoes_gain_and_offset(gain, offset):
     picture = prepare(frame * gain + offset)
     assert torch.allclose(picture, prepare(frame), atol=1e-4)
     assert 0.005 < (picture == 1).float().mean() < 0.03
+
+
+def test_grad_cam_lands_in_the_scanners_region():
+    scan = phantom("hip", [0])[0]
+    recipe = Recipe(cam=True, mode="full")
+    framed = recipe.model_copy(update={"frame_size": (300, 280), "roi": Region(30, 20, 256, 256)})
+    small = tiny().pipeline(recipe)(scan)["cams"][0, 0]
+    placed = tiny().pipeline(framed)(np.pad(scan, ((20, 4), (30, 14))))["cams"][0, 0]
+    assert np.allclose(placed, np.pad(resize(small, (256, 256)), ((20, 4), (30, 14))), atol=1e-6)
+    assert placed.any()
+
+
+@pytest.mark.parametrize(
+    ("read", "sureness", "given", "expected"),
+    [
+        ((0, 0, 0, 0, 0), 9, (1, -1, -1, -1, -1, 1), (1, 1, 2, 1, 1, 1)),
+        ((2, 0, 1, 1, 0), 9, (-1, 1, -1, -1, -1, 0), (2, 1, 1, 1, 0, 0)),
+        ((2, 0, 1, 1, 0), 1, (-1, -1, -1, -1, -1, 0), (-1, -1, -1, -1, -1, 0)),
+        ((2, 1, 2, 1, 1), 9, (-1, -1, -1, -1, -1, 0), (-1, -1, -1, -1, -1, 0)),
+    ],
+)
+def test_missing_scores_are_filled_in_only_as_the_verdict_allows(read, sureness, given, expected):
+    pairs = zip(read, MEMBERS.values(), strict=True)
+    network = torch.nn.Identity()
+    network.forward = lambda _: sureness * torch.cat([torch.eye(len(p))[[c]] for c, p in pairs], 1)
+    example = Example("hip", "baby", np.zeros((8, 8), np.uint8), classes=given)
+    assert self_labelled(network, example, torch.device("cpu")).classes == expected

@@ -190,9 +190,11 @@ def _origin(material: Material, options: Options, steps: int, command: str) -> O
     if material.phantoms:
         data += f"{len(material.phantoms)} simulated hips with all five. "
     if not scored:
-        data += "**Each member learned its score from simulated hips alone.** "
+        data += "**No real frame had a member's score as its label.** "
     if steps and scored < len(material.real):
-        data += "The real frames' missing scores were model-labelled, by itself as it trained. "
+        data += (
+            "Missing scores were taken as full on a standard frame, and model-labelled on others. "
+        )
     start = "ImageNet" if options.pretrained else "random" if options.from_scratch else "`ddh`'s"
     return Origin(
         data=data + f"{len(material.others)} real or simulated frames of other organs, scored 0.",

@@ -38,18 +38,25 @@ def targets(examples: Sequence[Example], device: torch.device) -> Tensor:
 
 @torch.no_grad()
 def self_labelled(network: nn.Module, example: Example, device: torch.device) -> Example:
-    """A missing score is the network's own, if it is sure of it and has the verdict right.
+    """Left to the verdict alone, members stay undecided on real frames, and rounding flips them.
 
-    Left to the verdict alone, members stay undecided on real frames, where rounding flips them.
+    So a standard frame's missing scores are full marks. A substandard one's are the network's own,
+    once it is sure of them and has the verdict right.
     """
     if example.classes is None or UNKNOWN not in example.classes:
         return example
+    *given, verdict = example.classes
+    if verdict:
+        full = (
+            len(p) - 1 if own == UNKNOWN else own
+            for own, p in zip(given, MEMBERS.values(), strict=True)
+        )
+        return replace(example, classes=(*full, verdict))
     logits = network.eval()(255 * stack_frames([example], device))
     network.train()
     tops = [own[0].softmax(0).max(0) for own in by_member(logits).values()]
-    *given, verdict = example.classes
     total = sum(points[top.indices] for points, top in zip(MEMBERS.values(), tops, strict=True))
-    if (total >= STANDARD_FROM) != verdict:
+    if total >= STANDARD_FROM:
         return example
     pairs = zip(given, tops, strict=True)
     classes = [
