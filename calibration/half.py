@@ -25,10 +25,10 @@ def to_fp16(model: onnx.ModelProto) -> onnx.ModelProto:
 
 def rounding_session(model: onnx.ModelProto) -> OnnxSession:
     """The graph on this CPU, unoptimised, so that each fp16 result and Q/DQ pair really rounds."""
-    return OnnxSession(_rounded_after_every_op(model).SerializeToString(), optimize=False)
+    return OnnxSession(rounded_after_every_op(model).SerializeToString(), optimize=False)
 
 
-def _rounded_after_every_op(half: onnx.ModelProto) -> onnx.ModelProto:
+def rounded_after_every_op(half: onnx.ModelProto) -> onnx.ModelProto:
     """An fp32 copy of an fp16 graph that rounds, and overflows, wherever fp16 would."""
     model = onnx.shape_inference.infer_shapes(half)
     graph = model.graph

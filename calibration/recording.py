@@ -1,10 +1,30 @@
-"""Showing each stage's real inputs to an observer while the whole pipeline runs."""
+"""Watching stages while the whole pipeline runs, with skips turned off and then as it ships."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ustk.runtimes.runner import Graph, Step, Tensors, run_stages, skip_modes
 
 Observe = Callable[[Tensors], None]
+
+
+def _remembering(graph: Graph) -> Graph:
+    last: list[Tensors] = []
+
+    def run(inputs: Tensors) -> Tensors:
+        if not last or any(values is not last[0][port] for port, values in inputs.items()):
+            last[:] = inputs, graph(inputs)
+        return last[1]
+
+    return run
+
+
+def pools(steps: Sequence[Step], inputs: Tensors) -> dict[bool, Tensors]:
+    """One frame's pool, by `skips`. A stage that meets the very same arrays again runs once.
+
+    It is for graphs that return new arrays, as PyTorch and ONNX Runtime do.
+    """
+    once = [(wiring, _remembering(graph)) for wiring, graph in steps]
+    return {skips: run_stages(once, inputs, skips=skips) for skips in skip_modes(steps)}
 
 
 def record(
@@ -24,5 +44,4 @@ def record(
         for i, (wiring, graph) in enumerate(steps)
     ]
     for inputs in frames:
-        for skips in skip_modes(steps):
-            run_stages(tapped, inputs, skips=skips)
+        pools(tapped, inputs)

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ustk.calibration.qdq import heavy_ops
+from ustk.calibration.layers import Layer, layers_of
+from ustk.calibration.qdq import Plan
 from ustk.calibration.weights import LARGEST, round_kernels
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.coreml_runtime import HEAVY_OPS, coremltools
@@ -19,19 +20,27 @@ mb = mil.Builder
 LEAST_SCALE = np.finfo(np.float16).smallest_normal
 
 
-def quantize_program(program: Any, traced: TracedStage) -> None:
+def twins(function: Any, traced: TracedStage) -> list[tuple[Any, Layer]]:
+    """Each layer with its twin in the ONNX graph, or none at all if they do not match up."""
+    # Both converters keep the order in which PyTorch runs the layers.
+    ours, theirs = (
+        [op for op in function.operations if op.op_type in HEAVY_OPS],
+        layers_of(traced.fp32),
+    )
+    alike = [op.outputs[0].shape for op in ours] == [twin.shape for twin in theirs]
+    return list(zip(ours, theirs, strict=True)) if alike else []
+
+
+def quantize_program(program: Any, traced: TracedStage, plan: Plan) -> None:
     """Put a Q/DQ pair ahead of each int8 layer, and store its weights in 8 bits."""
     block = program.functions["main"]
-    layers = [op for op in block.operations if op.op_type in HEAVY_OPS]
-    # Both converters keep the order in which PyTorch runs the layers.
-    twins = heavy_ops(traced.fp32)
-    if [layer.outputs[0].shape for layer in layers] != [twin.shape for twin in twins]:
+    if not (pairs := twins(block, traced)) and layers_of(traced.fp32):
         raise CheckFailed(
             f"the layers of stage {traced.stage.name!r} differ between ONNX and Core ML, "
             "so its int8 ranges do not carry over. Export it in fp16."
         )
-    for layer, twin in zip(layers, twins, strict=True):
-        if twin.node.name not in traced.in_float:
+    for layer, twin in pairs:
+        if twin.name not in plan.in_float:
             # The converter wants every op to say which PyTorch op it came from.
             origin = [
                 mil.mil.scope.ScopeInfo(source, data)
@@ -39,7 +48,10 @@ def quantize_program(program: Any, traced: TracedStage) -> None:
                 if source.name.startswith("EXIR")
             ]
             with block, mb.scope(*origin):
-                _quantize_operands(layer, [traced.ranges.get(name) for name in twin.node.input])
+                _quantize_operands(layer, [plan.ranges.get(name) for name in twin.node.input])
+                if (shift := plan.bias_shifts.get(twin.name)) is not None:
+                    bias = shift + (0 if layer.bias is None else layer.bias.val)
+                    layer.set_inputs(bias=mb.const(val=bias.astype(np.float16), before_op=layer))
 
 
 def _quantize_operands(layer: Any, ranges: list[Any]) -> None:

@@ -3,12 +3,14 @@
 import contextlib
 import io
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from ustk.export.coreml_int8 import quantize_program
+from ustk.calibration.qdq import SYMMETRIC, Plan
+from ustk.export.coreml_int8 import quantize_program, twins
 from ustk.export.mil_interpreter import MilInterpreter
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.coreml_runtime import coremltools
@@ -18,9 +20,12 @@ from ustk.runtimes.runner import Graph
 ct = coremltools()
 
 PACKAGES = ("coremltools",)
+PROFILE = SYMMETRIC
 
 
-def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tuple[Path, str]:
+def write_stage(
+    traced: TracedStage, precision: Precision, plan: Plan | None, folder: Path
+) -> tuple[Path, str]:
     stage, path = traced.stage, folder / f"{traced.stage.name}.mlpackage"
     shared = {"minimum_deployment_target": ct.target.iOS17, "skip_model_load": True}
     # The converter draws a progress bar for each of its phases, and has no switch for them.
@@ -36,8 +41,8 @@ def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tupl
             compute_precision=ct.precision.FLOAT32 if precision == "fp32" else ct.precision.FLOAT16,
             **shared,
         )
-        if precision == "int8":
-            quantize_program(program, traced)
+        if plan:
+            quantize_program(program, traced, plan)
         # The program has its types already: FLOAT32 here means that they are left as they are.
         ct.convert(program, compute_precision=ct.precision.FLOAT32, **shared).save(str(path))
     return path, ""
@@ -45,3 +50,14 @@ def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tupl
 
 def stand_in(path: Path) -> Graph:
     return MilInterpreter(path)
+
+
+def tap(path: Path, traced: TracedStage) -> Graph:
+    interpreter = MilInterpreter(path)
+    # Core ML's products include the bias that ONNX adds next, so only the others compare.
+    shown = {
+        twin.name: op.outputs[0].name
+        for op, twin in twins(interpreter.main, traced)
+        if (op.op_type, twin.node.op_type) != ("linear", "MatMul")
+    }
+    return partial(interpreter, shown=shown)

@@ -42,17 +42,15 @@ class MilInterpreter:
         folder = package / "Data" / "com.apple.CoreML"
         spec = ct.utils.load_spec(str(folder / "model.mlmodel"))
         load = ct.converters.mil.frontend.milproto.load.load
-        self._main = load(spec, spec.specificationVersion, str(folder / "weights")).functions[
-            "main"
-        ]
-        if unknown := {op.op_type for op in self._main.operations} - {"const", *OPS}:
+        self.main = load(spec, spec.specificationVersion, str(folder / "weights")).functions["main"]
+        if unknown := {op.op_type for op in self.main.operations} - {"const", *OPS}:
             raise CheckFailed(
                 f"{package.name} cannot be checked off macOS: "
                 f"the MIL interpreter does not know {', '.join(sorted(unknown))}"
             )
         self._constants: dict[str, Any] = {}
         self._ops = []
-        for op in self._main.operations:
+        for op in self.main.operations:
             if op.op_type == "const":
                 [variable] = op.outputs
                 value = variable.val
@@ -67,8 +65,8 @@ class MilInterpreter:
         # A paper-size step's results would fill gigabytes, so each goes after its last reader.
         last_readers = {v.name: op.name for op in self._ops for v in op.get_flattened_inputs()}
         self._spent: dict[str, list[str]] = defaultdict(list)
-        for name in last_readers.keys() - {variable.name for variable in self._main.outputs}:
-            self._spent[last_readers[name]].append(name)
+        for name, reader in last_readers.items():
+            self._spent[reader].append(name)
 
     def _execute(self, op: Any, values: dict[str, Any]) -> None:
         def read(argument: Any) -> Any:
@@ -88,11 +86,14 @@ class MilInterpreter:
             values[variable.name] = _rounded(result, variable)
 
     @torch.inference_mode()
-    def __call__(self, inputs: Tensors) -> Tensors:
-        ports = self._main.inputs.items()
+    def __call__(self, inputs: Tensors, shown: dict[str, str] | None = None) -> Tensors:
+        """`shown` gives names under which to return some inner values too."""
+        wanted = {variable.name: variable.name for variable in self.main.outputs} | (shown or {})
+        ports = self.main.inputs.items()
         values = self._constants | {port: _rounded(inputs[port], var) for port, var in ports}
         for op in self._ops:
             self._execute(op, values)
             for name in self._spent.get(op.name, ()):
-                del values[name]
-        return {variable.name: values[variable.name].numpy() for variable in self._main.outputs}
+                if name not in wanted.values():
+                    del values[name]
+        return {key: values[name].numpy() for key, name in wanted.items()}

@@ -4,14 +4,23 @@ from pathlib import Path
 
 import onnx
 
-from ustk.calibration.qdq import ONNX_RUNTIME
+from ustk.calibration.qdq import ONNX_RUNTIME, Plan
+from ustk.calibration.taps import tapped
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.manifest import Precision
+from ustk.runtimes.runner import Graph
 
 PACKAGES = ("onnxruntime",)
+PROFILE = ONNX_RUNTIME
 
 
-def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tuple[Path, str]:
+def write_stage(
+    traced: TracedStage, precision: Precision, plan: Plan | None, folder: Path
+) -> tuple[Path, str]:
     path = folder / f"{traced.stage.name}.onnx"
-    onnx.save(traced.onnx(precision, ONNX_RUNTIME), path)
+    onnx.save(traced.onnx(precision, plan), path)
     return path, ""
+
+
+def tap(path: Path, traced: TracedStage) -> Graph:
+    return tapped(onnx.load(path, load_external_data=False))

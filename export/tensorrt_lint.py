@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 
-from ustk.calibration.qdq import HEAVY_OPS
+from ustk.calibration.layers import HEAVY_OPS
 
 Q, DQ = "QuantizeLinear", "DequantizeLinear"
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import onnx
 
 from ustk.calibration.half import rounding_session
-from ustk.calibration.qdq import TENSORRT
+from ustk.calibration.qdq import SYMMETRIC, Plan
+from ustk.export.onnx_target import tap as tap
 from ustk.export.tensorrt_lint import lint
 from ustk.export.tracing import TracedStage
 from ustk.runtimes import tensorrt_builder
@@ -17,11 +18,14 @@ from ustk.runtimes.manifest import Precision
 from ustk.runtimes.runner import Graph
 
 PACKAGES = ("onnxruntime",)
+PROFILE = SYMMETRIC
 
 
-def write_stage(traced: TracedStage, precision: Precision, folder: Path) -> tuple[Path, str]:
+def write_stage(
+    traced: TracedStage, precision: Precision, plan: Plan | None, folder: Path
+) -> tuple[Path, str]:
     path = folder / f"{traced.stage.name}.onnx"
-    onnx.save(traced.onnx(precision, TENSORRT), path)
+    onnx.save(traced.onnx(precision, plan), path)
     _linted(path)
     return path, f"passed the Q/DQ lint; {build_check(path)}"
 

@@ -1,10 +1,12 @@
 """The table of targets, and writing a pipeline's files for one of them."""
 
+from collections.abc import Mapping
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Protocol
 
+from ustk.calibration.qdq import Plan, Profile, int8_share
 from ustk.export.tracing import TracedPipeline, TracedStage
 from ustk.runtimes.errors import choose
 from ustk.runtimes.manifest import (
@@ -30,11 +32,18 @@ class Target(Protocol):
     """A target is a module with these members."""
 
     PACKAGES: tuple[str, ...]  # whose versions the manifest records
+    PROFILE: Profile
 
     def write_stage(
-        self, traced: TracedStage, precision: Precision, folder: Path
+        self, traced: TracedStage, precision: Precision, plan: Plan | None, folder: Path
     ) -> tuple[Path, str]:
-        """Write one stage. Returns the file that its runtime opens, and what was checked of it."""
+        """Write one stage, which has a plan if it is int8.
+
+        Returns the file that its runtime opens, and what was checked of it.
+        """
+
+    def tap(self, path: Path, traced: TracedStage) -> Graph:
+        """The saved file, made to return each layer's result too, by its name in `traced`."""
 
     def stand_in(self, path: Path) -> Graph:
         """Only for a target that needs special hardware: the saved file, simulated on this CPU."""
@@ -45,20 +54,26 @@ def target_for(name: str) -> Target:
 
 
 def write_stages(
-    traced: TracedPipeline, target: str, precision: Precision, folder: Path
+    traced: TracedPipeline,
+    target: str,
+    precision: Precision,
+    folder: Path,
+    plans: Mapping[int, Plan] | None = None,
 ) -> Manifest:
     """Write every stage into a new folder. The manifest returned has passed no gate yet."""
     writer, pipeline = target_for(target), traced.pipeline
     folder.mkdir()
     specs = []
-    for stage in traced.stages:
-        stored = stage.precision(precision)
-        path, checked = writer.write_stage(stage, stored, folder)
+    plans = (plans or traced.plans(writer.PROFILE)) if precision == "int8" else {}
+    for index, stage in enumerate(traced.stages):
+        stored, plan = stage.precision(precision), plans.get(index)
+        path, checked = writer.write_stage(stage, stored, plan, folder)
         specs.append(
             StageSpec(
                 file=path.name,
                 precision=stored,
-                int8_share=round(stage.int8_share, 4) if stored == "int8" else 0,
+                int8_share=round(int8_share(stage.fp32, plan), 4) if plan else 0,
+                float_layers=sorted(plan.in_float) if plan else [],
                 checked=checked,
                 **stage.stage.wiring.model_dump(),
             )

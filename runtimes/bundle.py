@@ -1,18 +1,31 @@
 """A loaded bundle: frames in, named outputs out."""
 
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from os import PathLike
 from pathlib import Path
-from threading import Lock
+from queue import SimpleQueue
+from typing import TypeVar
 
-from ustk.runtimes.contract import runtime_for
+from ustk.runtimes.contract import Session, runtime_for
 from ustk.runtimes.errors import CheckFailed
+from ustk.runtimes.host import usable_cores
 from ustk.runtimes.manifest import Manifest, check_files, read_manifest
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Step, Tensors, run_stages
 
+MOST_LANES = 8
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
 
 class Bundle:
-    """Use `load`, which also refuses files that did not pass the gate."""
+    """Use `load`, which also refuses files that did not pass the gate.
+
+    A lane is one copy of the stages. It takes a frame at a time, because it reuses its buffers.
+    """
 
     def __init__(
         self,
@@ -21,25 +34,68 @@ class Bundle:
         *,
         device: str | None = None,
         threads: int | None = None,
+        throughput: bool = False,
+        cache: bool = False,
     ) -> None:
         check_files(manifest, folder)
         runtime = runtime_for(manifest.target)
-        self.folder, self.manifest = folder, manifest
-        self.sessions = [
-            runtime.open_session(folder / s.file, s.precision, device=device, threads=threads)
-            for s in manifest.stages
-        ]
+        self.folder, self.manifest, self.lanes = folder, manifest, 1
+        if throughput:
+            threads = threads or usable_cores()
+            self.lanes = min(threads, MOST_LANES)
+            threads //= self.lanes
+
+        def lane() -> list[Session]:
+            return [
+                runtime.open_session(
+                    folder / stage.file,
+                    stage.precision,
+                    device=device,
+                    threads=threads,
+                    cache=cache,
+                )
+                for stage in manifest.stages
+            ]
+
+        self.sessions = lane()
         self.steps: list[Step] = list(zip(manifest.stages, self.sessions, strict=True))
-        self._lock = Lock()  # sessions reuse their buffers
+        self._free = SimpleQueue[list[Step]]()
+        self._free.put(self.steps)
+        for _ in range(self.lanes - 1):
+            self._free.put(list(zip(manifest.stages, lane(), strict=True)))
 
     def pool(self, frame: Frame, *, skips: bool = True, keep: list[str] | None = None) -> Tensors:
         """The tensors that the stages write for one frame, probes included."""
-        inputs = self.manifest.input.tensors(frame)
-        with self._lock:
-            return run_stages(self.steps, inputs, skips=skips, keep=keep)
+        inputs, steps = self.manifest.input.tensors(frame), self._free.get()
+        try:
+            return run_stages(steps, inputs, skips=skips, keep=keep)
+        finally:
+            self._free.put(steps)
 
     def __call__(self, frame: Frame) -> Tensors:
         return self.pool(frame, keep=self.manifest.outputs)
+
+    def map(self, frames: Iterable[Frame]) -> Iterator[Tensors]:
+        """Each frame's outputs, in order, with every lane busy."""
+        # A camera or a decoder may write its next frame over this one.
+        return in_order(self, (frame.copy() for frame in frames), self.lanes)
+
+
+def in_order(
+    work: Callable[[Item], Result], items: Iterable[Item], workers: int
+) -> Iterator[Result]:
+    """`map` on several threads. It reads only a few items ahead, so memory stays flat."""
+    if workers == 1:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(workers) as threads:
+        pending = deque[Future[Result]]()
+        for item in items:
+            pending.append(threads.submit(work, item))
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
 def passed_manifest(folder: Path) -> Manifest:
@@ -50,8 +106,20 @@ def passed_manifest(folder: Path) -> Manifest:
 
 
 def load(
-    bundle: str | PathLike[str], *, device: str | None = None, threads: int | None = None
+    bundle: str | PathLike[str],
+    *,
+    device: str | None = None,
+    threads: int | None = None,
+    throughput: bool = False,
 ) -> Bundle:
-    """Check a bundle's hashes and open it. Call the result with an 8-bit grey frame."""
+    """Check a bundle's hashes and open it. Call the result with an 8-bit grey frame.
+
+    With `throughput`, the threads take a frame each, in `map`, where they would share one.
+    """
     folder = Path(bundle)
-    return Bundle(folder, passed_manifest(folder), device=device, threads=threads)
+    manifest = passed_manifest(folder)
+    # Tokens of single frames are patient data, and so get no second copy.
+    cache = manifest.recipe.get("pooling") != "none"
+    return Bundle(
+        folder, manifest, device=device, threads=threads, throughput=throughput, cache=cache
+    )

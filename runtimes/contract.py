@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from ustk.runtimes.errors import choose
 from ustk.runtimes.manifest import Precision
@@ -36,9 +36,27 @@ class Session(Protocol):
     """One stage's file, loaded on one device. Not safe to share between threads."""
 
     def __call__(self, inputs: Tensors) -> Tensors:
-        """Port names to float32 arrays, or to handles that `np.asarray` fetches from a device."""
+        """Port names to float32 arrays, or to handles on its own buffers.
+
+        A handle lasts until the next call. Later stages read it in place; `np.asarray` copies it.
+        """
 
     def describe(self) -> Execution: ...
+
+
+class Kernel(NamedTuple):
+    """One step of a runtime's own plan for a stage."""
+
+    names: list[str]  # of the graph's nodes or tensors that it stands for
+    ms: float
+    arithmetic: str | None  # of a convolution or a matrix product
+
+
+@runtime_checkable
+class Profiled(Protocol):
+    """A session whose runtime can time its layers."""
+
+    def profile(self, inputs: Tensors, runs: int) -> list[Kernel]: ...
 
 
 class Runtime(Protocol):
@@ -48,9 +66,18 @@ class Runtime(Protocol):
         """The names that `device` takes here. Raises Unavailable, saying what is needed."""
 
     def open_session(
-        self, path: Path, precision: Precision, *, device: str | None, threads: int | None
+        self,
+        path: Path,
+        precision: Precision,
+        *,
+        device: str | None,
+        threads: int | None,
+        cache: bool,
     ) -> Session:
-        """Load a file, or raise Unavailable. It never falls back to another device."""
+        """Load a file, or raise Unavailable. It never falls back to another device.
+
+        `cache` says that the file will be loaded again, so that a compiled copy is worth keeping.
+        """
 
 
 def runtime_for(target: str) -> Runtime:

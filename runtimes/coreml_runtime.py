@@ -89,7 +89,7 @@ class CoreMlSession:
 
 
 def open_session(
-    path: Path, precision: Precision, *, device: str | None, threads: int | None
+    path: Path, precision: Precision, *, device: str | None, threads: int | None, cache: bool
 ) -> CoreMlSession:
     device, present = (device or "all").lower(), devices()
     if device not in present:

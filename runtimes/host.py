@@ -6,11 +6,18 @@ import re
 import sys
 from pathlib import Path
 
+import numpy as np
+
 
 def cpu_name() -> str:
     cpuinfo = Path("/proc/cpuinfo")
     named = cpuinfo.exists() and re.search(r"model name\s*: (.+)", cpuinfo.read_text())
     return named[1] if named else platform.processor() or platform.machine()
+
+
+def cpu_features() -> list[str]:
+    """The vector instructions that this process may use."""
+    return np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
 
 
 def usable_cores() -> int:

@@ -78,6 +78,7 @@ class StageSpec(Wiring):
     file: BundlePath
     precision: Precision
     int8_share: float = 0  # of this stage's multiply-accumulates
+    float_layers: list[str] = Field([], exclude_if=operator.not_)  # the nodes that int8 spares
     checked: str = ""  # what was checked of the file, besides parity
 
 

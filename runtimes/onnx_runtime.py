@@ -1,15 +1,17 @@
 """ONNX Runtime."""
 
 import json
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import onnxruntime as ort
 
-from ustk.runtimes.contract import Execution
+from ustk.runtimes.contract import Execution, Kernel
 from ustk.runtimes.errors import BadInput, Unavailable
 from ustk.runtimes.host import cpu_name, usable_cores
 from ustk.runtimes.manifest import Precision
@@ -22,6 +24,7 @@ PROVIDERS = {
     "cuda": ("CUDAExecutionProvider", {"use_tf32": "0"}),
 }
 ARITHMETIC = {"float": "fp32", "float16": "fp16", "uint8": "int8", "int8": "int8"}
+ADDED_TO_NAMES = re.compile(r"(/.*|_nchwc|_token_\d+|_kernel_time)+$")  # by its optimiser
 
 
 def devices() -> list[str]:
@@ -36,6 +39,16 @@ def int8_saturates() -> bool:
     probe = Path(__file__).with_name("saturation_probe.onnx")  # one MatMulInteger(a, b)
     session = ort.InferenceSession(probe, providers=["CPUExecutionProvider"])
     return not np.array_equal(session.run(None, {"a": a, "b": b})[0], a.astype(int) @ b)
+
+
+def _kernel(name: str, events: list[dict[str, Any]]) -> Kernel:
+    about = events[0]["args"]
+    heavy = any(word in about["op_name"] for word in ("Conv", "Gemm", "MatMul"))
+    return Kernel(
+        names=[ADDED_TO_NAMES.sub("", name)],
+        ms=float(np.median([event["dur"] for event in events])) / 1000,
+        arithmetic=ARITHMETIC[next(iter(about["input_type_shape"][0]))] if heavy else None,
+    )
 
 
 class OnnxSession:
@@ -74,18 +87,22 @@ class OnnxSession:
     def __call__(self, inputs: Tensors) -> Tensors:
         return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
 
-    def describe(self) -> Execution:
-        # Only a profile says which kernels run, and profiling is too slow to leave on.
+    def profile(self, inputs: Tensors, runs: int) -> list[Kernel]:
+        # In a session of its own, because profiling is too slow to leave on.
         with TemporaryDirectory() as folder:
             session = self._create(profile=Path(folder, "profile"))
-            session.run(None, {i.name: np.zeros(i.shape, np.float32) for i in session.get_inputs()})
+            for _ in range(runs):
+                session.run(None, inputs)
             events = json.loads(Path(session.end_profiling()).read_bytes())
-        nodes = [event["args"] for event in events if "input_type_shape" in event.get("args", {})]
-        kernels = Counter(
-            ARITHMETIC[next(iter(node["input_type_shape"][0]))]
-            for node in nodes
-            if any(word in node["op_name"] for word in ("Conv", "Gemm", "MatMul"))
-        )
+        calls = defaultdict(list)
+        for event in events:
+            if "input_type_shape" in event.get("args", {}):
+                calls[event["name"]].append(event)
+        return [_kernel(name, events) for name, events in calls.items()]
+
+    def describe(self) -> Execution:
+        zeros = {port: np.zeros(shape, np.float32) for port, (_, shape) in self.inputs.items()}
+        kernels = Counter(k.arithmetic for k in self.profile(zeros, runs=1) if k.arithmetic)
         return Execution(
             provider=self._session.get_providers()[0],
             device=cpu_name() if self._device == "cpu" else self._device,
@@ -96,7 +113,7 @@ class OnnxSession:
 
 
 def open_session(
-    path: Path, precision: Precision, *, device: str | None, threads: int | None
+    path: Path, precision: Precision, *, device: str | None, threads: int | None, cache: bool
 ) -> OnnxSession:
     device = (device or "cpu").lower()
     if device not in devices():

@@ -7,8 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ustk.runtimes.contract import Execution
+import numpy as np
+from numpy.typing import NDArray
+
+from ustk.runtimes.cache import cached
+from ustk.runtimes.contract import Execution, Kernel
 from ustk.runtimes.errors import BadInput, Unavailable, require
+from ustk.runtimes.host import cpu_features
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.runner import Tensors
 
@@ -31,6 +36,7 @@ def _import_openvino() -> Any:
 ov = _import_openvino()
 
 HEAVY_LAYERS = ("Convolution", "Deconvolution", "FullyConnected", "MatMul")
+EXACT_CPU = {"DYNAMIC_QUANTIZATION_GROUP_SIZE": 0}  # or it may round activations by itself
 
 
 @cache
@@ -42,61 +48,113 @@ def devices() -> list[str]:
     return [device.lower() for device in core().available_devices]
 
 
+class Buffer:
+    """A stage's output, left where it was written."""
+
+    def __init__(self, tensor: Any) -> None:
+        self.tensor, self.values = tensor, tensor.data
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[np.float32]:
+        return self.values.copy()
+
+
 class OpenVinoSession:
-    def __init__(self, path: Path, precision: Precision, device: str, threads: int | None) -> None:
+    def __init__(
+        self, path: Path, precision: Precision, device: str, threads: int | None, cache: bool
+    ) -> None:
         # Left alone, OpenVINO picks bf16 or f16 by itself on some CPUs and on GPUs.
         half = precision == "fp16" and device != "CPU"
-        config: dict[str, Any] = {
+        self._config: dict[str, Any] = {
             "PERFORMANCE_HINT": "LATENCY",
             "INFERENCE_PRECISION_HINT": "f16" if half else "f32",
         }
         if device == "CPU":
-            config["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = 0
+            # Pinning moves threads on every call, and would put all lanes on the first core.
+            self._config |= EXACT_CPU | {"ENABLE_CPU_PINNING": False}
             if threads:
-                config["INFERENCE_NUM_THREADS"] = threads
-        self._device = device
-        self._model = core().compile_model(path, device, config)
-        self._request = self._model.create_infer_request()
-        # Views of the request's own buffers: far cheaper per call than its dictionary interface.
-        self._inputs = self._buffers(self._model.inputs)
-        self._outputs = self._buffers(self._model.outputs)
+                self._config["INFERENCE_NUM_THREADS"] = threads
+        self._path, self._device = path, device
+        self._model = self._from_cache() if cache else self._compile()
+        self._request = request = self._model.create_infer_request()
+        self._ports = {port.any_name: port for port in self._model.inputs}
+        self._own = {name: Buffer(request.get_tensor(port)) for name, port in self._ports.items()}
+        self._bound = dict(self._own)
+        self._outputs = {p.any_name: Buffer(request.get_tensor(p)) for p in self._model.outputs}
+        self._written = set(self._outputs.values())
 
-    def _buffers(self, ports: Any) -> Tensors:
-        return {port.any_name: self._request.get_tensor(port).data for port in ports}
+    def _compile(self, **more: Any) -> Any:
+        return core().compile_model(self._path, self._device, self._config | more)
 
-    def __call__(self, inputs: Tensors) -> Tensors:
-        for port, buffer in self._inputs.items():
-            buffer[...] = inputs[port]
+    def _from_cache(self) -> Any:
+        # Not OpenVINO's CACHE_DIR, which knows a file by its name and date.
+        sources = [path for path in (self._path, self._path.with_suffix(".bin")) if path.exists()]
+        built_for = f"{self._name}, {cpu_features()}, OpenVINO {ov.get_version()}, {self._config}"
+        blob = cached(
+            sources, built_for, lambda: self._compile().export_model().getvalue(), ".blob"
+        )
+        return core().import_model(blob, self._device, self._config)
+
+    @property
+    def _name(self) -> str:
+        return core().get_property(self._device, "FULL_DEVICE_NAME").strip()
+
+    def __call__(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        for name, own in self._own.items():
+            source = inputs[name]
+            # A repeated stage must not read the buffer that it is writing.
+            if not isinstance(source, Buffer) or source in self._written:
+                own.values[...] = source.values if isinstance(source, Buffer) else source
+                source = own
+            if source is not self._bound[name]:
+                self._request.set_tensor(self._ports[name], source.tensor)
+                self._bound[name] = source
         self._request.infer(share_outputs=True)
-        return {port: buffer.copy() for port, buffer in self._outputs.items()}
+        return self._outputs
+
+    def profile(self, inputs: Tensors, runs: int) -> list[Kernel]:
+        model = self._compile(PERF_COUNT=True)
+        request = model.create_infer_request()
+        for _ in range(runs):
+            request.infer(inputs, share_outputs=True)
+        return self._kernels(model)
+
+    def _kernels(self, model: Any) -> list[Kernel]:
+        def kernel(about: dict[str, str]) -> Kernel:
+            # A float layer reports the type of its weights, which need not be its arithmetic.
+            arithmetic = "int8" if about["runtimePrecision"] in ("u8", "i8") else self._floats
+            return Kernel(
+                names=[name.split("/")[0] for name in about["originalLayersNames"].split(",")],
+                ms=int(about["execTimeMcs"]) / 1000 if about["execTimeMcs"].isdigit() else 0,
+                arithmetic=arithmetic if about["layerType"] in HEAVY_LAYERS else None,
+            )
+
+        layers = (op.get_rt_info() for op in model.get_runtime_model().get_ordered_ops())
+        return [kernel({k: v.astype(str) for k, v in layer.items()}) for layer in layers]
+
+    @property
+    def _floats(self) -> str:
+        name = self._model.get_property("INFERENCE_PRECISION_HINT").get_type_name()
+        return re.sub(r"^f(?=\d)", "fp", name)
 
     def describe(self) -> Execution:
-        layers = [op.get_rt_info() for op in self._model.get_runtime_model().get_ops()]
-        types = [
-            layer["runtimePrecision"].astype(str)
-            for layer in layers
-            if layer["layerType"].astype(str) in HEAVY_LAYERS
-        ]
         read = self._model.get_property
-        floats = re.sub(r"^f(?=\d)", "fp", read("INFERENCE_PRECISION_HINT").get_type_name())
         return Execution(
             provider=f"OpenVINO {','.join(read('EXECUTION_DEVICES'))}",
-            device=core().get_property(self._device, "FULL_DEVICE_NAME").strip(),
+            device=self._name,
             threads=read("INFERENCE_NUM_THREADS") if self._device == "CPU" else None,
-            # A float layer reports the type of its weights, which need not be its arithmetic.
-            kernels=dict(Counter("int8" if name in ("u8", "i8") else floats for name in types)),
-            float_precision=floats,
+            kernels=dict(Counter(k.arithmetic for k in self._kernels(self._model) if k.arithmetic)),
+            float_precision=self._floats,
         )
 
 
 def open_session(
-    path: Path, precision: Precision, *, device: str | None, threads: int | None
+    path: Path, precision: Precision, *, device: str | None, threads: int | None, cache: bool
 ) -> OpenVinoSession:
     device = (device or "cpu").lower()
     # Listing devices loads every plugin, which the CPU does not need.
     if device != "cpu" and not any(device in (name, name.split(".")[0]) for name in devices()):
         raise Unavailable(f"OpenVINO has no device {device!r} here. It has: {', '.join(devices())}")
     try:
-        return OpenVinoSession(path, precision, device.upper(), threads)
+        return OpenVinoSession(path, precision, device.upper(), threads, cache)
     except RuntimeError as error:
         raise BadInput(f"OpenVINO cannot load {path}: {error}") from error

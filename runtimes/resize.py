@@ -9,25 +9,43 @@ from numpy.typing import NDArray
 from ustk.runtimes.errors import BadInput
 
 Frame = NDArray[np.uint8]
+Indices = NDArray[np.intp]
+
+# A band this small stays in the cache, and its arrays need no new pages from the system.
+BAND_VALUES = 30_000
 
 
 @lru_cache(maxsize=64)
-def _taps(source: int, target: int) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[Any]]:
+def _taps(source: int, target: int) -> tuple[Indices, Indices, NDArray[Any]]:
     position = np.clip((np.arange(target) + 0.5) * source / target - 0.5, 0, source - 1)
     before = position.astype(np.intp)
     return before, np.minimum(before + 1, source - 1), (position - before).astype(np.float32)
+
+
+def _blend(
+    image: NDArray[Any], first: Indices, second: Indices, share: NDArray[Any], axis: int
+) -> NDArray[np.float32]:
+    # "wrap" spares a bounds check on every pixel.
+    start = image.take(first, axis, mode="wrap").astype(np.float32, copy=False)
+    end = image.take(second, axis, mode="wrap").astype(np.float32, copy=False)
+    end -= start
+    end *= share
+    end += start
+    return end
 
 
 def resize(image: NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.float32]:
     """Bilinear, with half-pixel centres and no antialiasing (Pillow's bilinear antialiases)."""
     if image.shape == shape:
         return np.ascontiguousarray(image, dtype=np.float32)
+    image, result = np.ascontiguousarray(image), np.empty(shape, np.float32)
     above, below, down = _taps(image.shape[0], shape[0])
-    left, right, across = _taps(image.shape[1], shape[1])
-    rows = image[above].astype(np.float32)
-    rows += (image[below] - rows) * down[:, None]
-    result = rows.take(left, axis=1)
-    result += (rows.take(right, axis=1) - result) * across
+    across = _taps(image.shape[1], shape[1])
+    height = max(BAND_VALUES // max(image.shape[1], shape[1]), 1)
+    for top in range(0, shape[0], height):
+        band = slice(top, top + height)
+        rows = _blend(image, above[band], below[band], down[band, None], axis=0)
+        result[band] = _blend(rows, *across, axis=1)
     return result
 
 

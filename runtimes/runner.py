@@ -19,12 +19,13 @@ def run_stages(
     """Run each stage on a fresh pool of named tensors. Returns those in `keep`, or all of them."""
     pool = dict(inputs)
     for wiring, graph in steps:
-        if skips and wiring.skip_if is not None and np.asarray(pool[wiring.skip_if]).any():
+        if skips and wiring.skip_if is not None and any(np.asarray(pool[wiring.skip_if]).flat):
             continue
         for _ in range(wiring.repeat):
             results = graph({port: pool[name] for port, name in wiring.inputs.items()})
-            pool.update((name, results[port]) for port, name in wiring.outputs.items())
-    # A tensor on a GPU is fetched only here, and only if it is wanted.
+            for port, name in wiring.outputs.items():
+                pool[name] = results[port]
+    # A tensor leaves its runtime's buffer only here, and only if it is wanted.
     return {name: np.asarray(pool[name]) for name in keep or pool}
 
 

@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from ustk.runtimes.cache import cache_folder, cached
 from ustk.runtimes.contract import Execution
-from ustk.runtimes.engine_cache import cache_folder, cached_engine
 from ustk.runtimes.errors import Unavailable
 from ustk.runtimes.gpu import Gpu, GpuTensor, call
 from ustk.runtimes.manifest import Precision
@@ -58,7 +58,7 @@ class TensorRtSession:
         self._trt = trt = _tensorrt()
         self._gpu, self._precision = gpu, precision
         built_for = f"{gpu.name}, TensorRT {trt.__version__}, {SETTINGS}"
-        plan = cached_engine(path, built_for, lambda: build_engine(trt, path))
+        plan = cached([path], built_for, lambda: build_engine(trt, path), ".engine")
         self._runtime = trt.Runtime(logger(trt))  # it must outlive the engine
         self._engine = engine = self._runtime.deserialize_cuda_engine(plan)
         self._context = None if engine is None else engine.create_execution_context()
@@ -101,7 +101,7 @@ class TensorRtSession:
 
 
 def open_session(
-    path: Path, precision: Precision, *, device: str | None, threads: int | None
+    path: Path, precision: Precision, *, device: str | None, threads: int | None, cache: bool
 ) -> TensorRtSession:
     present = devices()
     name = "cuda:0" if device is None or device.lower() == "cuda" else device.lower()

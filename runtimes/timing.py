@@ -1,5 +1,6 @@
 """Latency, from a frame in memory to its results."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
@@ -45,35 +46,51 @@ def race(
     return {name: float(np.median(values)) for name, values in times.items()}
 
 
-def _stage_ms(bundle: Bundle, frames: Sequence[Frame], count: int) -> list[float]:
-    """Mean time per frame in each stage, repeats and skips included."""
-    seconds = [0.0] * len(bundle.steps)
+def split_ms(
+    bundle: Bundle, frames: Sequence[Frame], count: int
+) -> tuple[float, list[float], float]:
+    """Mean time per frame in the resize, in each stage with its repeats and skips, and between."""
+    stages, resizing, running = [0.0] * len(bundle.steps), 0.0, 0.0
 
     def timed(index: int, graph: Graph) -> Graph:
         def run(inputs: Tensors) -> Tensors:
             start = perf_counter()
             outputs = graph(inputs)
-            seconds[index] += perf_counter() - start
+            stages[index] += perf_counter() - start
             return outputs
 
         return run
 
     steps = [(wiring, timed(i, graph)) for i, (wiring, graph) in enumerate(bundle.steps)]
     for frame in islice(cycle(frames), count):
-        run_stages(steps, bundle.manifest.input.tensors(frame))
-    return [1000 * total / count for total in seconds]
+        start = perf_counter()
+        inputs = bundle.manifest.input.tensors(frame)
+        resized = perf_counter()
+        run_stages(steps, inputs, keep=bundle.manifest.outputs)
+        resizing, running = resizing + resized - start, running + perf_counter() - resized
+    scale = 1000 / count
+    return scale * resizing, [scale * each for each in stages], scale * (running - sum(stages))
 
 
-def _measure(folder: Path, device: str | None, threads: int | None, count: int) -> dict[str, Any]:
+def frames_per_second(bundle: Bundle, frames: Sequence[Frame], count: int) -> float:
+    start = perf_counter()
+    deque(bundle.map(islice(cycle(frames), count)), maxlen=0)
+    return count / (perf_counter() - start)
+
+
+def _measure(
+    folder: Path, device: str | None, threads: int | None, count: int, throughput: bool
+) -> dict[str, Any]:
     runtime_for(read_manifest(folder).target).devices()  # starting the library is not load time
     start = perf_counter()
-    bundle = load(folder, device=device, threads=threads)
+    bundle = load(folder, device=device, threads=threads, throughput=throughput)
     load_ms = 1000 * (perf_counter() - start)
 
     manifest, frames = bundle.manifest, list(golden_frames(bundle))
-    first_frame_ms = latencies_ms(bundle, frames, WARM_UP)[0]
+    first_frame_ms = latencies_ms(bundle, frames, WARM_UP * bundle.lanes)[0]
     times = latencies_ms(bundle, frames, count)
-    stage_ms = _stage_ms(bundle, frames, max(count // 4, 1))
+    fps = frames_per_second(bundle, frames, count) if throughput else 1000 / float(np.mean(times))
+    resize_ms, stage_ms, runner_ms = split_ms(bundle, frames, max(count // 4, 1))
     memory_mb = peak_memory_mb()  # before describe(), which may load a second copy
     executions = [session.describe() for session in bundle.sessions]
     return {
@@ -85,12 +102,15 @@ def _measure(folder: Path, device: str | None, threads: int | None, count: int) 
         "device": executions[0].device,
         "provider": executions[0].provider,
         "threads": executions[0].threads,
+        "lanes": bundle.lanes,
         "frames": count,
         "frame_shape": frames[0].shape,
         "load_ms": load_ms,
         "first_frame_ms": first_frame_ms,
         **{f"p{rank}_ms": float(np.percentile(times, rank)) for rank in (50, 95, 99)},
-        "fps": 1000 / float(np.mean(times)),
+        "fps": fps,
+        "resize_ms": resize_ms,
+        "runner_ms": runner_ms,
         "peak_memory_mb": memory_mb,
         "size_mb": sum((folder / f).stat().st_size for f in [MANIFEST, *manifest.files]) / 1e6,
         "stages": [
@@ -107,8 +127,13 @@ def _measure(folder: Path, device: str | None, threads: int | None, count: int) 
 
 
 def benchmark(
-    folder: Path, *, device: str | None = None, threads: int | None = None, count: int = 500
+    folder: Path,
+    *,
+    device: str | None = None,
+    threads: int | None = None,
+    count: int = 500,
+    throughput: bool = False,
 ) -> dict[str, Any]:
     """Time a bundle in a process of its own, so that load time and peak memory are its alone."""
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
-        return process.submit(_measure, folder, device, threads, count).result()
+        return process.submit(_measure, folder, device, threads, count, throughput).result()

@@ -18,7 +18,8 @@ from ustk.data.dataset import open_dataset
 from ustk.data.variants import with_variants
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
-from ustk.exporting.job import Export, Settings
+from ustk.exporting.job import Export
+from ustk.exporting.settings import Settings
 from ustk.runtimes.contract import runtime_for
 from ustk.runtimes.manifest import hash_files, read_manifest, write_manifest
 

@@ -1,5 +1,6 @@
 """Tiny aligners through train, pair, distill, export and run."""
 
+import json
 from functools import cache, partial
 
 import numpy as np
@@ -74,22 +75,50 @@ def test_export_with_a_crop_and_chosen_steps_then_run(models, tmp_path):
     export = ["export", models / "aligner", "--target=onnx", "--precision=fp32", "-o", tmp_path]
     [report] = ustk_json(*export, *options)
     bundle = report["bundle"]
-    assert {"mask_dice", "selected_dice"} <= {check["name"] for check in report["checks"]}
+    assert {"mask_dice (no skips)", "selected_dice"} <= {
+        check["name"] for check in report["checks"]
+    }
     assert ustk_json("verify", bundle)["passed"]
     parity = ustk_json("parity", bundle, "--data", data, "--model", models / "aligner")
     assert parity["checks"] == report["checks"]
 
-    line = ustk_json("run", bundle, data / "0.png", "-o", tmp_path / "out")
+    assert 0 < report["skips"]["stages_run"]["network"] < 1
+    assert report["skips"]["agreement"]["selected_dice"] > 0.8
+    lines = map(
+        json.loads,
+        run_ustk("run", bundle, data, "--json", "-o", tmp_path / "out").stdout.splitlines(),
+    )
+    sheets = {line["chosen"] >= 0: line["pictures"]["candidates"] for line in lines}
     truth = on_screen(255 * toys.blob(0)[1].astype(np.uint8), (240, 170), ROI) > 127
     assert dice(np.asarray(Image.open(tmp_path / "out/0.mask.png")) > 0, truth, if_empty=0) > 0.75
-    assert line["chosen"] in range(8)
-    assert Image.open(tmp_path / "out" / line["pictures"]["candidates"]).size == (1316, 530)
+    assert Image.open(tmp_path / "out" / sheets[True]).size == (1316, 530)
+    assert Image.open(tmp_path / "out" / sheets[False]).size == (268, 530)
     assert not ustk.load(bundle)(np.full((170, 240), 90, np.uint8))["accepted"]
 
     Image.new("L", (170, 240)).save(data / "turned.png")
     for words in (["run", bundle, data / "turned.png"], [*export, *options]):
         assert "turned.png is 170x240" in run_ustk(*words, code=2).stderr
     assert "built in" in run_ustk("run", bundle, data, "--roi", "0,0,9,9", code=2).stderr
+
+
+@pytest.mark.parametrize("name", ["tisa-carotid", "tisa-spine"])
+def test_an_adaptive_aligner_gives_the_raw_reading_or_that_of_every_candidate(name):
+    model, exits = load_model(find_model(name)), set()
+    adaptive, whole = model.pipeline(), model.pipeline(Recipe(adaptive=False))
+    alone = load_model(find_model(model.config.phantom)).pipeline()
+    frames = [phantom(model.config.phantom, [seed], "handheld")[0] for seed in range(4)]
+    for frame in (*frames, np.zeros_like(frames[0])):
+        actual, raw, expected = adaptive(frame), alone(frame), whole(frame)
+        exits.add(sure := raw["uncertainty"].item() < model.config.confident)
+        assert (actual["chosen"] == -1) == sure
+        for output in raw.keys() - {"uncertainty"}:
+            np.testing.assert_allclose(
+                actual[output], (raw if sure else expected)[output], atol=1e-3
+            )
+        assert (actual["uncertainty"] < model.config.threshold) == actual["accepted"]
+    unskipped, expected = adaptive.pool(frames[0], skips=False), whole(frames[0])
+    assert all(np.allclose(unskipped[name], expected[name], atol=1e-3) for name in expected)
+    assert exits == {True, False}
 
 
 @pytest.mark.parametrize("name", ["carotid", "spine"])
@@ -142,10 +171,13 @@ def test_auto_takes_the_fewest_steps_within_a_point(models, blobs, monkeypatch, 
 
 
 def test_a_student_draws_what_its_teacher_does(models, blobs, tmp_path):
+    def drawn(model, steps):
+        return model.pipeline(Recipe(steps=steps, adaptive=False)).pool(toys.blob(99)[0])[
+            "candidates"
+        ]
+
     def distance(student):
-        frame = toys.blob(99)[0]
-        teacher = load_model(models / "aligner").pipeline(Recipe(steps=8)).pool(frame)
-        return relative_error(student.pipeline().pool(frame)["candidates"], teacher["candidates"])
+        return relative_error(drawn(student, None), drawn(load_model(models / "aligner"), 8))
 
     options = ["--examples", 24, "--updates", 120, "--batch", 2, "--steps", 1]
     run_ustk("distill", models / "aligner", "--data", blobs, *options, "-o", tmp_path / "student")

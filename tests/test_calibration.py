@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ustk import CheckFailed
-from ustk.calibration.qdq import heavy_ops
-from ustk.calibration.ranges import RangeObserver, best_range, histogram
+from ustk.calibration.layers import layers_of
+from ustk.calibration.qdq import ONNX_RUNTIME, OPENVINO, never_worth_int8
+from ustk.calibration.ranges import RULES, RangeObserver, histogram, range_of
 from ustk.calibration.recording import record
 from ustk.calibration.weights import round_kernels
 from ustk.export.pipeline import Stage
@@ -18,10 +19,10 @@ from ustk.families.trust.rewrites import FoldedAttention
 from ustk.families.trust.transformer import Block, Shape
 
 
-@given(scale=st.floats(1e-6, 1e6), offset=st.floats(-3, 3))
-def test_a_range_holds_zero_and_nearly_every_value(scale, offset):
+@given(scale=st.floats(1e-6, 1e6), offset=st.floats(-3, 3), rule=st.sampled_from(list(RULES)))
+def test_a_range_holds_zero_and_nearly_every_value(scale, offset, rule):
     values = (scale * np.random.default_rng(0).normal(offset, 1, 5000)).astype(np.float32)
-    low, high = best_range(histogram(values))
+    low, high = range_of(histogram(values), rule)
     assert low <= 0 <= high
     assert np.mean((values >= low) & (values <= high)) > 0.99
     assert high - low < 1.02 * np.ptp(np.append(values, 0))
@@ -37,8 +38,10 @@ def test_rounding_keeps_each_kernels_sum(seed, side):
 
 
 def test_a_rare_outlier_does_not_set_the_range():
-    values = np.append(np.random.default_rng(0).random(10_000_000), 5).astype(np.float32)
-    assert best_range(histogram(values))[1] < 2
+    usual = histogram(np.random.default_rng(0).random(50_000, np.float32))
+    counts = 200 * usual + histogram(np.float32([5]))
+    highs = {rule: round(range_of(counts, rule)[1]) for rule in RULES}
+    assert highs == {"least error": 1, "percentile": 1, "extremes": 5}
 
 
 def test_non_finite_activations_stop_calibration(traced_toy):
@@ -77,5 +80,7 @@ def test_attention_stays_in_float_and_its_projections_do_not():
         )
     network = torch.nn.Sequential(torch.nn.Linear(8, 8), block, torch.nn.Linear(8, 8))
     traced = TracedStage(Stage("s", network, ("x",), ("y",)), {"in_x": np.zeros((1, 4, 8), "f")})
-    in_float = [op.node.name in traced.in_float for op in heavy_ops(traced.fp32)]
-    assert in_float == [True, False, True, True, False, False, False, True]
+    for profile, ends in ((ONNX_RUNTIME, True), (OPENVINO, False)):
+        spared = never_worth_int8(traced.fp32, profile)
+        in_float = [layer.name in spared for layer in layers_of(traced.fp32)]
+        assert in_float == [ends, False, True, True, False, False, False, ends]

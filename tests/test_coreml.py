@@ -48,7 +48,7 @@ def interpret(tmp_path):
 
     def interpret(module, x, precision="fp32"):
         stage, inputs = Stage("stage", module, ("x",), ("y",)), {"in_x": x.numpy()}
-        path, _ = coreml_target.write_stage(TracedStage(stage, inputs), precision, tmp_path)
+        path, _ = coreml_target.write_stage(TracedStage(stage, inputs), precision, None, tmp_path)
         return MilInterpreter(path)(inputs)["out_y"], stage(inputs)["out_y"]
 
     return interpret

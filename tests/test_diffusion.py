@@ -23,7 +23,7 @@ from ustk.families.tisa.diffusion import (
 )
 from ustk.families.tisa.edge import EdgeDenoiser
 from ustk.families.tisa.stages import denoise_stages, start_stages
-from ustk.families.tisa.start import ThresholdMasks, seen, unseen
+from ustk.families.tisa.start import ThresholdMasks, seen, start_noise, unseen
 from ustk.runtimes.runner import run_stages
 
 LATENT = torch.randn(2, 1, 8, 8, generator=torch.Generator().manual_seed(0))
@@ -94,7 +94,12 @@ def test_each_ddim_step_starts_where_the_last_ended(steps):
 def drawing(family, denoiser, steps, size="edge"):
     """The pool after an aligner's start and denoise stages."""
     sampling, recipe = SAMPLINGS[family, size], Recipe(steps=steps)
-    start = start_stages(denoiser, sampling, recipe)
+    start = start_stages(
+        denoiser,
+        sampling,
+        recipe,
+        start_noise(sampling, 0, shared=steps == "full" and not sampling.start),
+    )
     stages = [*start, *denoise_stages(denoiser, sampling, recipe)]
     frame = {"frame": np.kron(LATENT[:1].sigmoid() * 255, np.ones((32, 32), np.float32))}
     before, after = (run_stages([(s.wiring, s) for s in some], frame) for some in (start, stages))

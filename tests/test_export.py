@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -17,9 +16,11 @@ from ustk.data.dataset import open_dataset
 from ustk.export.pipeline import Stage
 from ustk.export.tracing import TracedStage
 from ustk.export.writer import TARGETS
-from ustk.exporting.choice import try_precisions
-from ustk.exporting.job import Export, Settings
+from ustk.exporting.choice import Choice
+from ustk.exporting.job import Export
+from ustk.exporting.settings import Settings
 from ustk.parity.limits import Limits
+from ustk.parity.report import Report
 from ustk.runtimes.manifest import hash_files, read_manifest
 
 
@@ -175,18 +176,15 @@ def test_export_replaces_its_own_bundle_and_nothing_else(export_toy):
         ((None, None), (True, False), "fp32"),
     ],
 )
-def test_auto_takes_the_fastest_that_passes(times, passes, chosen, monkeypatch):
-    files = {
-        precision: SimpleNamespace(bundle=None, passed=passed, frames=200, originals=10, checks=[])
-        for precision, passed in zip(("fp32", "fp16", "int8"), passes, strict=False)
-    }
-    monkeypatch.setattr(
-        "ustk.exporting.choice.race", lambda *_: dict(zip(files, times, strict=True))
-    )
-    monkeypatch.setattr("ustk.exporting.choice.gate", lambda saved, *_, **__: saved)
-    *missed, last = try_precisions(files, None, [], Limits())
-    assert last.precision == chosen
-    assert not any(trial.passed for trial in missed)
+def test_auto_takes_the_fastest_that_passes(times, passes, chosen):
+    verdicts = dict(zip(("fp32", "fp16", "int8"), passes, strict=False))
+    judged = {"frames": 200, "originals": 10, "checks": []}
+    choice = Choice(None, "onnx", None, None, Path())
+    choice._build, choice._rescued = lambda precision: precision, lambda: None
+    choice._race = lambda _: dict(zip(verdicts, times, strict=True))
+    choice._judge = lambda p: Report.model_construct(precision=p, passed=verdicts[p], **judged)
+    assert choice.of(list(verdicts)) == chosen
+    assert not any(trial.passed for trial in choice.trials[:-1])
 
 
 def test_auto_chooses_on_val_and_gates_on_test(export_toy, monkeypatch):

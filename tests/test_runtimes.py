@@ -1,5 +1,6 @@
 """One contract for every runtime: on real hardware where it is present, and on mocks of it."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,7 +11,10 @@ from conftest import present
 from ustk import BadInput, Bundle, Unavailable
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
+from ustk.runtimes.bundle import in_order
+from ustk.runtimes.cache import cache_folder
 from ustk.runtimes.contract import RUNTIMES, runtime_for
+from ustk.runtimes.manifest import hash_files
 from ustk.runtimes.runner import run_stages
 from ustk.runtimes.selftest import relative_error
 
@@ -53,6 +57,51 @@ def test_threads_can_share_a_bundle(build):
     with ThreadPoolExecutor(4) as pool:
         together = [outputs["uncertainty"].item() for outputs in pool.map(bundle, frames)]
     assert together == [bundle(frame)["uncertainty"].item() for frame in frames]
+
+
+def test_lanes_give_each_frame_its_own_answer_in_order(build):
+    bundle, frames = build(threads=3, throughput=True), [toys.blob(seed)[0] for seed in range(40)]
+    camera = np.empty_like(FRAME)
+
+    def reusing_one_buffer():
+        for camera[...] in frames:
+            yield camera
+
+    together = [outputs["uncertainty"].item() for outputs in bundle.map(reusing_one_buffer())]
+    assert together == [bundle(frame)["uncertainty"].item() for frame in frames]
+    assert len(set(together)) > 30
+
+
+def test_lanes_read_only_a_few_frames_ahead():
+    source = iter(range(1000))
+    assert next(in_order(str, source, workers=2)) == "0"
+    assert next(source) < 10
+
+
+def test_a_compiled_model_is_cached_by_content(written, tmp_path, monkeypatch):
+    def head(folder, manifest):
+        return Bundle(folder, manifest, cache=True).pool(FRAME)["head"]
+
+    files = written("openvino", "int8")
+    expected = Bundle(*files).pool(FRAME)["head"]
+    assert not cache_folder().exists()
+    assert np.array_equal(head(*files), expected)
+    with monkeypatch.context() as patch:
+        patch.setattr("ustk.runtimes.openvino_runtime.OpenVinoSession._compile", None)
+        assert np.array_equal(head(*files), expected)
+
+    for blob in cache_folder().iterdir():
+        blob.write_bytes(b"damaged")
+    assert np.array_equal(head(*files), expected)
+
+    copy = shutil.copytree(files[0], tmp_path / "copy")
+    weights = (copy / "network.bin").read_bytes()
+    (copy / "network.bin").write_bytes(weights.replace(np.float32(-1.5).tobytes(), bytes(4)))
+    changed = files[1].model_copy(update={"files": hash_files(copy)})
+    assert not np.array_equal(head(copy, changed), expected)
+
+    monkeypatch.setenv("USTK_CACHE", str(copy / "network.bin"))  # nothing can be written there
+    assert np.array_equal(head(*files), expected)
 
 
 def test_repeat_and_skip(target, tmp_path):
@@ -98,13 +147,17 @@ def test_a_file_that_is_no_graph_is_named(target, build, tmp_path):
     path = (tmp_path / "junk").with_suffix("." + build().manifest.stages[0].file.split(".")[-1])
     path.write_bytes(b"not a graph")
     with pytest.raises(BadInput, match="junk"):
-        runtime_for(target).open_session(path, "fp32", device=None, threads=None)
+        runtime_for(target).open_session(path, "fp32", device=None, threads=None, cache=False)
 
 
-@pytest.mark.parametrize("target", ["onnx", "openvino"])
 @pytest.mark.parametrize(
-    ("precision", "kernels"),
-    [("fp32", {"fp32": 3}), ("int8", {"fp32": 2, "int8": 1})],
+    ("target", "precision", "kernels"),
+    [
+        ("onnx", "fp32", {"fp32": 3}),
+        ("onnx", "int8", {"fp32": 2, "int8": 1}),
+        ("openvino", "fp32", {"fp32": 3}),
+        ("openvino", "int8", {"fp32": 1, "int8": 2}),
+    ],
 )
 def test_cpu_runtimes_report_what_really_runs(build, precision, kernels):
     execution = build(precision, threads=1).sessions[0].describe()

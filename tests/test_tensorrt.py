@@ -13,7 +13,7 @@ from ustk import Bundle, CheckFailed, Unavailable
 from ustk.export import tensorrt_target
 from ustk.export.tensorrt_lint import lint
 from ustk.export.tracing import TracedStage
-from ustk.runtimes.engine_cache import cache_folder
+from ustk.runtimes.cache import cache_folder
 from ustk.runtimes.errors import missing_modules
 from ustk.runtimes.tensorrt_runtime import kernels_of
 

@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from ustk.cli import data, deploy, device, making, models
+from ustk.cli import data, deploy, device, explain, making, models
 from ustk.cli.output import complain
 from ustk.runtimes.errors import BadInput, UstkError
 
@@ -46,6 +46,7 @@ app.command()(making.mimic)
 app.command("eval")(models.evaluate)
 app.command()(deploy.export)
 app.command()(deploy.parity)
+app.command()(explain.explain)
 app.command()(device.verify)
 app.command()(device.bench)
 app.command()(device.run)

@@ -9,24 +9,27 @@ import typer
 
 from ustk.cli.options import (
     DATA_HELP,
+    Adaptive,
     BundleFolder,
     Data,
     Device,
     Json,
     LimitChanges,
     ModeOption,
+    Reference,
     Split,
     Threads,
     number_or,
 )
-from ustk.cli.output import exit_unless, print_checks, print_json, print_table, say
+from ustk.cli.output import exit_unless, print_json, say
+from ustk.cli.reports import print_curve, print_report
 from ustk.data.dataset import check_readable, open_dataset
 from ustk.data.region import Region
 from ustk.families.config import ALIGNERS, MAX_POOLING, MAX_STEPS, Recipe
 from ustk.folders import refuse_inside_bundle
 from ustk.models.config import builtin_models, find_model, is_builtin, read_config
 from ustk.parity.limits import Limits
-from ustk.parity.report import Report, StepChoice, check_junit_path, write_junit
+from ustk.parity.report import check_junit_path, write_junit
 from ustk.progress import status
 from ustk.runtimes.bundle import passed_manifest
 from ustk.runtimes.contract import RUNTIMES
@@ -35,7 +38,7 @@ from ustk.tasks.contract import task_for
 
 MIN_SIDE, MAX_SIDE = 32, 4096
 TAKEN_BY = {
-    "steps": ("aligners", ALIGNERS),
+    **dict.fromkeys(("steps", "adaptive"), ("aligners", ALIGNERS)),
     "pooling": ("TRUST generators", ("trust",)),
     **dict.fromkeys(("mode", "cam"), ("DDH ensembles", ("ddh",))),
 }
@@ -61,6 +64,7 @@ def export(
         str | None,
         typer.Option(metavar="N|auto", help="An aligner's DDIM steps.", show_default="its own"),
     ] = None,
+    adaptive: Adaptive = None,
     pooling: Annotated[
         str | None,
         typer.Option(metavar="N|none", help="TRUST's style tokens. none ships patients' own."),
@@ -95,11 +99,13 @@ def export(
     asked = {
         "steps": number_or("auto", steps, "--steps", MAX_STEPS),
         "pooling": number_or("none", pooling, "--pooling", MAX_POOLING),
+        "adaptive": adaptive,
         "mode": mode,
-        "cam": cam,
+        "cam": cam or None,
     }
+    asked = {name: value for name, value in asked.items() if value is not None}
     for name, (title, takers) in TAKEN_BY.items():
-        if asked[name] and families.isdisjoint(takers):
+        if name in asked and families.isdisjoint(takers):
             raise BadInput(f"--{name} is for {title}, and none of these models is one")
     dataset = open_dataset(data) if data else None
     if dataset:
@@ -110,8 +116,9 @@ def export(
     from ustk.export.opening import needs_stand_in
     from ustk.export.writer import target_for
     from ustk.exporting.embedded import phantom_dataset
-    from ustk.exporting.job import Export, Settings
+    from ustk.exporting.job import Export
     from ustk.exporting.pooling import pooling_cost
+    from ustk.exporting.settings import Settings
     from ustk.exporting.steps import choose_steps
     from ustk.models.store import load_model
 
@@ -122,7 +129,7 @@ def export(
     reports = []
     for folder in folders:
         model, choice = load_model(folder), None
-        own = {k: v for k, v in asked.items() if v and model.config.family in TAKEN_BY[k][1]}
+        own = {k: v for k, v in asked.items() if model.config.family in TAKEN_BY[k][1]}
         recipe = framing.model_copy(update={k: v for k, v in own.items() if v != "auto"})
         task = task_for(model.pipeline(recipe))
         if recipe.pooling == "none":
@@ -133,7 +140,7 @@ def export(
                 choice = choose_steps(model, recipe, task.labelled(frames).split("val"))
                 recipe = recipe.model_copy(update={"steps": choice.chosen})
             if choice and not as_json:
-                _print_curve(choice)
+                print_curve(choice)
             job = Export(
                 model.pipeline(recipe),
                 frames,
@@ -146,7 +153,7 @@ def export(
             for target in targets:
                 reports.append(job.to(target))
                 if not as_json:
-                    _print_report(reports[-1])
+                    print_report(reports[-1])
                     say(f"Bundle: {reports[-1].bundle or 'not written'}")
     if junit:
         write_junit(reports, junit)
@@ -158,7 +165,7 @@ def export(
 def parity(
     folder: BundleFolder,
     data: Data,
-    model: Annotated[str | None, typer.Option(help="The reference, unless it is built in.")] = None,
+    model: Reference = None,
     split: Split = "test",
     limit: LimitChanges = None,
     junit: Junit = None,
@@ -188,7 +195,7 @@ def parity(
     if as_json:
         print_json(report.model_dump())
     else:
-        _print_report(report)
+        print_report(report)
     exit_unless(report.passed)
 
 
@@ -207,40 +214,3 @@ def _framing(frame_size: str | None, roi: str | None) -> Recipe:
     if region and not region.is_inside(*size):
         raise BadInput(f"--roi {roi} is not inside a frame of {frame_size}")
     return Recipe(frame_size=size, roi=region)
-
-
-def _print_curve(choice: StepChoice) -> None:
-    print_table(
-        ("Steps", choice.metric, "Accepted", "ms in PyTorch"),
-        (
-            (t.steps, f"{t.quality:.3f}", f"{t.accepted:.0%}", f"{t.pytorch_ms:.0f}")
-            for t in choice.curve
-        ),
-    )
-    say(f"--steps auto chose {choice.chosen}, on {choice.frames} frames of val")
-
-
-def _print_report(report: Report) -> None:
-    for trial in report.auto:
-        verdict = "met the limits" if trial.passed else f"missed {trial.missed[0].name}"
-        timing = "not timed" if trial.ms is None else f"{trial.ms:.2f} ms"
-        say(f"auto: {trial.precision} {verdict} on val ({timing})")
-    if cost := report.pooling:
-        say(
-            f"pooling: {cost.tokens} style tokens became {cost.centres}, at "
-            f"{cost.psnr_db or 0:.1f} dB against all. The checks compare with the pooled model."
-        )
-    for file, checked in report.checked.items():
-        say(f"{file}: {checked}")
-    print_checks(report.checks)
-    say("Worst frames:")
-    for frame in report.worst:
-        say(f"  {frame}")
-    say(
-        f"{report.name}: {'passed' if report.passed else 'FAILED'} on {report.frames} frames from "
-        f"{report.originals} {'phantoms' if report.data == 'phantoms' else 'originals'} "
-        f"(evidence: {report.evidence})",
-        "bold green" if report.passed else "bold red",
-    )
-    if report.evidence == "simulated":
-        say(f"{report.target} itself has not run these files. Run ustk verify on the device.")

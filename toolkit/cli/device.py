@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from ustk.cli.lines import Lines
-from ustk.cli.options import BundleFolder, Device, Json, Threads, above_zero
+from ustk.cli.options import BundleFolder, Device, Json, Threads, Throughput, above_zero
 from ustk.cli.output import complain, exit_unless, print_checks, print_json, print_table, say
 from ustk.data.region import Region
 from ustk.inference import run as inference
@@ -35,11 +35,12 @@ def run(
     ] = None,
     device: Device = None,
     threads: Threads = None,
+    throughput: Throughput = False,
     as_json: Json = False,
 ) -> None:
     """Run a bundle on frames."""
     region = Region.parse(roi) if roi is not None else None
-    bundle = load(folder, device=device, threads=threads)
+    bundle = load(folder, device=device, threads=threads, throughput=throughput)
     unreadable, lines = False, Lines()
     for result in inference.run(bundle, inputs, output, spacing_mm=spacing, region=region):
         if isinstance(result, BadInput):
@@ -79,15 +80,20 @@ def bench(
     device: Device = None,
     threads: Threads = None,
     frames: Annotated[int, typer.Option(min=1, help="How many frames to time.")] = 500,
+    throughput: Throughput = False,
     as_json: Json = False,
 ) -> None:
     """Time bundles, from a frame in memory to its results."""
-    results = [benchmark(path, device=device, threads=threads, count=frames) for path in folders]
+    results = [
+        benchmark(path, device=device, threads=threads, count=frames, throughput=throughput)
+        for path in folders
+    ]
     if as_json:
         print_json(results)
         return
     for result in results:
         threads_used = f", {result['threads']} threads" if result["threads"] else ""
+        threads_used += f" in each of {result['lanes']} lanes" * (result["lanes"] > 1)
         say("{bundle}: {provider} on {device}".format(**result) + threads_used, "bold")
         say(
             "latency p50 {p50_ms:.2f} ms, p95 {p95_ms:.2f} ms, p99 {p99_ms:.2f} ms, "
@@ -98,6 +104,7 @@ def bench(
             f"load {result['load_ms']:.0f} ms, first frame {result['first_frame_ms']:.2f} ms, "
             f"peak memory {memory}, size {result['size_mb']:.1f} MB"
         )
+        say("resize {resize_ms:.2f} ms, between stages {runner_ms:.2f} ms".format(**result))
         print_table(
             ("Stage", "ms", "Stored", "Ran in", "Kernels"),
             (

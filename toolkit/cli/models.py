@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ustk.cli.options import Data, Device, Json, ModeOption, Split, Threads, number_or
+from ustk.cli.options import Adaptive, Data, Device, Json, ModeOption, Split, Threads, number_or
 from ustk.cli.output import print_json, print_metrics, print_table, say
 from ustk.data.dataset import check_readable, open_dataset
 from ustk.families.config import MAX_STEPS, Recipe
@@ -50,6 +50,7 @@ def evaluate(
         str | None,
         typer.Option(metavar="N|full", help="An aligner's DDIM steps, or its full sampler."),
     ] = None,
+    adaptive: Adaptive = None,
     mode: ModeOption = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A folder for plots.")
@@ -68,10 +69,9 @@ def evaluate(
     model: Callable[[Frame], Tensors]
     described: Described
     if Path(subject, MANIFEST).exists():
-        if flag := "steps" if steps else mode and "mode":
-            raise BadInput(
-                f"--{flag} is for models, and the bundle {subject} has its {flag} built in"
-            )
+        for flag, value in {"steps": steps, "adaptive": adaptive, "mode": mode}.items():
+            if value is not None:
+                raise BadInput(f"--{flag} is for models, and the bundle {subject} has it built in")
         if output:
             refuse_inside_bundle(output, Path(subject))
         model = bundle = load(subject, device=device, threads=threads)
@@ -86,7 +86,7 @@ def evaluate(
         stored = load_model(folder)
         if mode and stored.config.family != "ddh":
             raise BadInput(f"--mode is for DDH ensembles, and {subject} is not one")
-        asked = {"steps": sampler} | ({"mode": mode} if mode else {})
+        asked = {"steps": sampler, "adaptive": adaptive} | ({"mode": mode} if mode else {})
         recipe = Recipe.for_scoring(stored.config).model_copy(update=asked)
         model = described = stored.pipeline(stored.recipe_for(dataset.split(split), recipe))
         runtime = "pytorch"

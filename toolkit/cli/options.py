@@ -31,6 +31,9 @@ DATA_HELP = "A folder of frames, or a folder with labels.csv."
 
 BundleFolder = Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle's folder.")]
 Data = Annotated[Path, typer.Option("--data", help=DATA_HELP)]
+Reference = Annotated[
+    str | None, typer.Option("--model", help="The reference, unless it is built in.")
+]
 Split = Annotated[str, typer.Option(help="train, val, test or all.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Fixes every random draw.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
@@ -39,6 +42,15 @@ Device = Annotated[
 ]
 Threads = Annotated[
     int | None, typer.Option(min=1, max=1024, help="CPU threads.", show_default="every core")
+]
+Throughput = Annotated[
+    bool, typer.Option("--throughput", help="Run several frames at once, as suits a cine loop.")
+]
+Adaptive = Annotated[
+    bool | None,
+    typer.Option(
+        help="Whether an aligner stops at its first sure reading.", show_default="its own"
+    ),
 ]
 ModeOption = Annotated[
     Mode | None, typer.Option("--mode", case_sensitive=False, help="When DDH stops early.")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ustk.calibration.recording import pools
 from ustk.export.pipeline import Pipeline
 from ustk.exporting.embedded import on_screen
 from ustk.families.config import Recipe
@@ -29,12 +30,17 @@ MOST_VALUES = 1 << 16  # of one tensor, for each frame
 def golden_frames(pipeline: Pipeline) -> Frame:
     """The phantoms whose decision is furthest from flipping, and a blank frame."""
 
-    def clearance(frame: Frame) -> float:
-        outputs = pipeline(frame)
+    thresholds = (pipeline.threshold, pipeline.recipe.get("confident", pipeline.threshold))
+
+    def distance(outputs: Tensors) -> float:
         if "probabilities" in outputs:
             return float(np.abs(outputs["probabilities"] - 0.5).min())
         uncertainty = outputs["uncertainty"].item() if "uncertainty" in outputs else 1
-        return abs(math.log(max(uncertainty, 1e-9) / pipeline.threshold)) if uncertainty < 1 else 0
+        ratios = (max(uncertainty, 1e-9) / threshold for threshold in thresholds)
+        return min(abs(math.log(ratio)) for ratio in ratios) if uncertainty < 1 else 0
+
+    def clearance(frame: Frame) -> float:
+        return min(map(distance, pools(pipeline.steps, pipeline.inputs(frame)).values()))
 
     # A generator may leave a cart frame as it is, and so would one that is broken.
     style = "handheld" if "image" in pipeline.probes else "cart"

@@ -1,23 +1,25 @@
 """One model's export to any number of targets."""
 
 import shutil
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from ustk.data.dataset import Dataset
 from ustk.data.variants import at_most, with_variants
-from ustk.export.opening import SavedFiles, needs_stand_in, open_saved
+from ustk.export.opening import SavedFiles, needs_stand_in
 from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
-from ustk.export.writer import write_stages
-from ustk.exporting.choice import try_precisions
+from ustk.exporting.choice import Choice
 from ustk.exporting.golden import golden_frames, write_golden
+from ustk.exporting.settings import Settings
 from ustk.folders import new_folder, scratch_in, write_json
 from ustk.parity.gate import candidates_for, gate
-from ustk.parity.limits import Limits
 from ustk.parity.report import PoolingCost, Report, StepChoice
+from ustk.phantoms.styles import handheld
 from ustk.progress import printable, status, track
 from ustk.runtimes.errors import BadInput, UstkError
 from ustk.runtimes.manifest import (
@@ -32,16 +34,17 @@ from ustk.runtimes.resize import Frame
 from ustk.tasks.contract import task_for
 
 MIN_CALIBRATION_FRAMES, MAX_CALIBRATION_FRAMES = 64, 256
+RESTYLED_EVERY = 3
 
 
-@dataclass(frozen=True)
-class Settings:
-    output: Path
-    precision: Precision | Literal["auto"] = "auto"
-    limits: Limits = field(default_factory=Limits)
-    keep_failed: Path | None = None
-    device: str | None = None
-    threads: int | None = None
+def calibration_frames(pipeline: Pipeline, dataset: Dataset) -> Iterator[Frame]:
+    samples = at_most(dataset.split("train"), MAX_CALIBRATION_FRAMES)
+    count, rng = max(len(samples), MIN_CALIBRATION_FRAMES), np.random.default_rng(0)
+    for index, example in enumerate(track(with_variants(samples, count), "Calibrating", count)):
+        yield example.frame
+        # A generator idles on frames that it knows, so their ranges would clip what it redraws.
+        if "image" in pipeline.probes and index % RESTYLED_EVERY == 0:
+            yield handheld(example.frame, rng)
 
 
 class Export:
@@ -77,32 +80,30 @@ class Export:
         return ["fp32", "fp16"]
 
     def _calibrate(self) -> None:
-        samples = at_most(self.dataset.split("train"), MAX_CALIBRATION_FRAMES)
-        count = max(len(samples), MIN_CALIBRATION_FRAMES)
-        self._announce(f"calibrating on {count} frames")
-        examples = track(with_variants(samples, count), "Calibrating", count)
-        self.traced.calibrate(example.frame for example in examples)
+        self._announce("calibrating")
+        self.traced.calibrate(calibration_frames(self.traced.pipeline, self.dataset))
         self._calibrated = True
 
     def to(self, target: str) -> Report:
         """Write the report and, only if the gate passes, the bundle."""
         settings, precisions = self.settings, self._precisions(target)
         gating = self.dataset.split("test")
-        choosing = self.dataset.split("val") if len(precisions) > 1 else []
+        if len(precisions) > 1:
+            self.dataset.split("val")  # an empty one should stop the job before its long work
         if "int8" in precisions and not self._calibrated:
             self._calibrate()
         with scratch_in(settings.output) as scratch:
-            files = {p: self._build(target, p, scratch / p) for p in precisions}
-            precision, trials = precisions[0], []
-            if choosing:
-                self._announce(f"choosing a precision for {target}")
-                trials = try_precisions(files, self.traced, choosing, settings.limits)
-                precision = trials[-1].precision if trials[-1].passed else precisions[0]
-
+            self._announce(f"converting to {target}")
+            choice = Choice(self.traced, target, self.dataset, settings, scratch)
+            saved = choice.of(precisions)
+            precision = saved.manifest.precision
             self._announce(f"gating {target} {precision}")
-            saved = files[precision]
+            chosen = {
+                "auto": choice.trials,
+                "rescue": choice.rescue if precision == "int8" else None,
+            }
             report = gate(saved, self.traced, gating, settings.limits)
-            report = report.model_copy(update=self._about | {"auto": trials})
+            report = report.model_copy(update=self._about | chosen)
             if report.passed:
                 folder = settings.output / report.name
                 self._publish(saved, report, folder)
@@ -115,12 +116,6 @@ class Export:
         if report.passed:
             failed.unlink(missing_ok=True)
         return report
-
-    def _build(self, target: str, precision: Precision, folder: Path) -> SavedFiles:
-        manifest = write_stages(self.traced, target, precision, folder)
-        return open_saved(
-            folder, manifest, device=self.settings.device, threads=self.settings.threads
-        )
 
     @cached_property
     def _golden_frames(self) -> Frame:

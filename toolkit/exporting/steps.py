@@ -28,7 +28,7 @@ def choose_steps(model: Model, recipe: Recipe, samples: Sequence[Sample]) -> Ste
     """With no labels, a run of the full sampler with other noise labels the frames."""
 
     def pipeline(**changes: object) -> Pipeline:
-        return model.pipeline(recipe.model_copy(update=changes))
+        return model.pipeline(recipe.model_copy(update=changes | {"adaptive": False}))
 
     full = pipeline(steps="full")
     task, samples = task_for(full), at_most(samples, MOST_FRAMES)

@@ -84,6 +84,8 @@ class ModelConfig(Record):
     bilinear: bool = False
     landmarks: tuple[str, ...] = Field((), max_length=MAX_LANDMARKS)
     sampling: Sampling | None = None
+    # An aligner needs no candidates for a frame that its detector reads with less uncertainty.
+    confident: float | None = Field(None, gt=0, le=1)
     detector: "ModelConfig | None" = None  # its own copy of the model that it feeds
     backbones: tuple[Backbone, ...] = ()  # a classifier's, or one for each of DDH's members
     classes: tuple[str, ...] = Field((), max_length=MAX_CLASSES)
@@ -141,6 +143,13 @@ class Recipe(Record):
     pooling: Annotated[int, Field(ge=1, le=MAX_POOLING)] | Literal["none"] | None = None
     mode: Mode = "exact"
     cam: bool = False
+    adaptive: bool | None = None
+
+    def adaptive_for(self, config: ModelConfig) -> bool:
+        """Unless asked, the paper size and the full sampler try every candidate, as published."""
+        if self.adaptive is not None:
+            return self.adaptive
+        return config.confident is not None and config.size == "edge" and self.steps != "full"
 
     def pooling_for(self, config: ModelConfig) -> int | Literal["none"]:
         """The most style tokens that a bundle holds."""
@@ -154,7 +163,8 @@ class Recipe(Record):
     @classmethod
     def of(cls, recorded: dict[str, Any]) -> Self:
         """From a manifest's recipe, which also describes the model."""
-        return cls.model_validate({k: v for k, v in recorded.items() if k in cls.model_fields})
+        own = {key: value for key, value in recorded.items() if key in cls.model_fields}
+        return cls.model_validate({"adaptive": False} | own)
 
     def recorded(self, config: ModelConfig) -> dict[str, Any]:
         """All that a bundle must know of its model, and that rebuilds its reference."""
@@ -171,4 +181,6 @@ class Recipe(Record):
             record["mode"] = self.mode
         if config.sampling:
             record |= config.sampling.model_dump(mode="json") | {"seed": self.seed}
-        return record | self.model_dump(mode="json", exclude_defaults=True)
+        if self.adaptive_for(config):
+            record |= {"adaptive": True, "confident": config.confident}
+        return record | self.model_dump(mode="json", exclude_defaults=True, exclude={"adaptive"})

@@ -61,7 +61,7 @@ def run(
                         if "image" in pool:
                             layers["image"] = redrawn(pool, part)
                         pictures = {n: _put_back(n, layers[n], frame, box) for n in layers}
-                        if "candidates" in pool:
+                        if "chosen" in pool:
                             pictures["candidates"] = candidate_sheet(
                                 manifest, pool, layers["overlay"]
                             )

@@ -1,5 +1,6 @@
 """One picture of what an aligner did: the frame, each candidate, and the one that it chose."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,18 +19,22 @@ GAP = 6
 def candidate_sheet(manifest: Manifest, pool: Tensors, overlay: Image.Image) -> Image.Image:
     """A row for each condition and a column for each run, beside the frame and its result."""
     recipe: dict[str, Any] = manifest.recipe
-    pictures, runs = np.rint(pool["candidates"][:, 0]).astype(np.uint8), recipe["runs"]
-    side = len(pictures[0])
+    drawn = (pool.get(name, ()) for name in ("candidates", "more_candidates"))
+    pictures = [np.rint(picture[0]).astype(np.uint8) for picture in chain(*drawn)]
+    runs, side = recipe["runs"], pool["frame"].shape[-1]
     views = Sampling.model_validate(
         {k: v for k, v in recipe.items() if k in Sampling.model_fields}
     ).views
     task = TASKS[manifest.task](Input(shape=(1, 1, side, side)), recipe)
     pitch, rows = side + GAP, len(pictures) // runs
-    sheet = Image.new("RGB", ((runs + 1) * pitch + GAP, max(rows, 2) * pitch + GAP), "#303030")
+    columns = 1 + runs * bool(rows)
+    sheet = Image.new("RGB", (columns * pitch + GAP, max(rows, 2) * pitch + GAP), "#303030")
 
     frame = Image.fromarray(np.rint(pool["frame"][0, 0]).astype(np.uint8)).convert("RGB")
     result = overlay.resize((side, side))
-    for row, (tile, title) in enumerate(((frame, "frame"), (result, "result"))):
+    for row, (tile, title) in enumerate(
+        ((frame, "frame"), (result, "result" if rows else "result, unaligned"))
+    ):
         caption(tile, title, "white", top=True)
         sheet.paste(tile, (GAP, GAP + row * pitch))
 

@@ -42,6 +42,11 @@ class Model:
             raise BadInput(f"{self.name} is an aligner with no detector. Add one with ustk pair.")
         if recipe.steps and not config.sampling:
             raise BadInput(f"--steps is for aligners, and {self.name} is a {config.family}")
+        if recipe.adaptive and config.confident is None:
+            raise BadInput(
+                f"--adaptive needs an aligner with a 'confident' threshold, and {self.name} has "
+                "none. ustk pair fits one."
+            )
         assembly = family_for(config.family).assemble(config, self.network, recipe)
         frame = INPUT
         if recipe.frame_size:

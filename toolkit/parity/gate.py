@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ustk.calibration.recording import pools
 from ustk.data.dataset import Sample
 from ustk.data.variants import ENOUGH_FRAMES, with_variants
 from ustk.export.opening import SavedFiles
@@ -12,9 +13,11 @@ from ustk.parity.checks import count_originals, judge
 from ustk.parity.comparison import Comparison, compare
 from ustk.parity.limits import FLOORS, MIN_ORIGINALS, Limits
 from ustk.parity.report import Report, WorstFrame
+from ustk.parity.skipping import Skipping
 from ustk.progress import track
 from ustk.runtimes.manifest import Evidence
-from ustk.runtimes.runner import Step, run_stages, skip_modes
+from ustk.runtimes.runner import Step, run_stages
+from ustk.tasks.facts import without_readings
 
 WORST_FRAMES = 5
 
@@ -44,14 +47,20 @@ def gate(
     limits: Limits,
     *,
     min_originals: int = MIN_ORIGINALS,
+    reference_steps: Sequence[Step] | None = None,
 ) -> Report:
+    """`reference_steps` stand in for PyTorch, where a choice is being made and not a verdict."""
     reference, manifest = traced.pipeline, saved.manifest
-    candidates, modes = candidates_for(saved, traced), skip_modes(reference.steps)
+    candidates, skipping = candidates_for(saved, traced), Skipping(reference)
     results: dict[tuple[int, bool], list[Comparison]] = {}
     for example in track(with_variants(samples), "Comparing", max(ENOUGH_FRAMES, len(samples))):
         inputs = reference.inputs(example.frame)
-        for skips in modes:
-            expected = run_stages(reference.steps, inputs, skips=skips)
+        by_mode = pools(reference_steps or reference.steps, inputs)
+        if len(by_mode) > 1:
+            # As it ships, the two sides may try different candidates. The other mode judges those.
+            by_mode[True] = without_readings(by_mode[True])
+            skipping.observe(example, by_mode[False], by_mode[True])
+        for skips, expected in by_mode.items():
             for index, candidate in enumerate(candidates):
                 actual = run_stages(candidate.steps, inputs, skips=skips)
                 comparison = compare(reference, example, expected, actual)
@@ -83,6 +92,7 @@ def gate(
         frames=len(shipped),
         originals=count_originals(shipped),
         checks=checks,
+        skips=skipping.cost(),
         worst=_worst([frame for frames in results.values() for frame in frames]),
     )
 

@@ -35,6 +35,35 @@ class Trial(Record):
     originals: int
     missed: list[Check]
 
+    @classmethod
+    def of(cls, report: "Report", ms: float | None) -> "Trial":
+        shared = report.model_dump(include={"precision", "passed", "frames", "originals"})
+        return cls(ms=ms, missed=[check for check in report.checks if not check.passed], **shared)
+
+
+class FloatLayer(Record):
+    stage: str
+    layer: str
+    harm: float  # the probes' squared relative error, with this layer alone in int8
+    ms_saved: float | None
+
+
+class Rescue(Record):
+    """What the precision search changed, when plain int8 missed the limits on `val`."""
+
+    ranges: str
+    bias_corrected: bool
+    to_float: Sequence[FloatLayer] = ()
+
+
+class SkipCost(Record):
+    """The pipeline as it ships against the same with every stage run, both in PyTorch."""
+
+    stages_run: dict[str, float]  # the share of frames, for each stage that can be skipped
+    agreement: dict[str, float]
+    flips: float
+    label_metric: tuple[float, float] | None  # with every stage run, and as it ships
+
 
 class StepTrial(Record):
     steps: int | Literal["full"]
@@ -71,6 +100,8 @@ class Report(Parity):
     auto: Sequence[Trial] = ()
     steps: StepChoice | None = None
     pooling: PoolingCost | None = None
+    rescue: Rescue | None = None
+    skips: SkipCost | None = None
 
     @property
     def name(self) -> str:

@@ -17,7 +17,7 @@ from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Task
 from ustk.tasks.drawing import add_verdict, colour_of
-from ustk.tasks.facts import Agreement, Facts, Measured, candidates_in
+from ustk.tasks.facts import Agreement, Facts, Measured, paired_readings
 
 HIT_PX, MISSED_PX, SPURIOUS_PX = 10, 20, 10  # the paper's, in the frame's own pixels
 CELLS, CELL = 64, 4  # along a heatmap's side, and a cell's size in the network's pixels
@@ -116,8 +116,7 @@ class LandmarkTask(Task):
 
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
         rows = [_compare(expected, actual, self._cell)]
-        pairs = zip(candidates_in(expected), candidates_in(actual), strict=True)
-        if each := [_compare(before, after, CELL) for before, after in pairs]:
+        if each := [_compare(*pair, CELL) for pair in paired_readings(expected, actual)]:
             rows.append(np.ma.masked_invalid(each).mean(axis=0).filled(np.nan))
         presence, within_cell = np.transpose(rows).tolist()
         return {"presence": presence, "within_cell": within_cell}

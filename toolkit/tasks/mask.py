@@ -16,7 +16,7 @@ from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Task
 from ustk.tasks.drawing import add_verdict, colour_of
-from ustk.tasks.facts import Agreement, Facts, Measured, candidates_in
+from ustk.tasks.facts import Agreement, Facts, Measured, paired_readings
 
 NOMINAL_DEPTH_MM = 40  # gives the gate, and only the gate, a scale for a frame that has none
 
@@ -84,9 +84,10 @@ class MaskTask(Task):
         return {"imt_mm": pairs} if pairs else {}
 
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
-        each = list(map(_overlap, candidates_in(expected), candidates_in(actual)))
-        final = [_overlap(expected, actual)]
-        agreement = {"mask_dice": each, "selected_dice": final} if each else {"mask_dice": final}
+        each = [_overlap(*pair) for pair in paired_readings(expected, actual)]
+        agreement = {"mask_dice": each} if each else {}
+        final = "selected_dice" if "chosen" in expected else "mask_dice"
+        agreement[final] = [_overlap(expected, actual)]
         if self._is_wall:
             spacing = example.spacing_mm or NOMINAL_DEPTH_MM / len(example.frame)
             before, after = (_thickness(o, example.frame, spacing) for o in (expected, actual))

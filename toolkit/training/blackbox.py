@@ -58,7 +58,7 @@ def from_onnx(
     path: Path, scale: Scale, classes: tuple[str, ...], trial: Sequence[Frame]
 ) -> BlackBox:
     """Its first output counts: as probabilities if it is 0 to 1 on every trial, or as logits."""
-    session = open_session(path, "fp32", device=None, threads=None)
+    session = open_session(path, "fp32", device=None, threads=None, cache=False)
     (port, (kind, shape)), *more = session.inputs.items()
     sizes = [size if isinstance(size, int) else None for size in shape]  # None: any size will do
     channels = sizes[1] or 1 if len(sizes) == 4 and sizes[0] in (1, None) else 0

@@ -52,6 +52,8 @@ ALIGNER_LIMITS = """\
 - It holds a copy of its detector, whose own card says what that learned from.
 - A frame is rejected unless one condition has a model uncertainty below {config.threshold:.4g} and
   a prediction uncertainty below {config.sampling.spread_threshold:.4g}.
+- An adaptive export does not align a frame that the detector reads with an uncertainty below
+  `confident` in config.json.
 - Its candidates are drawn, and can show what is not there. An accepted result can be wrong."""
 
 GENERATOR_LIMITS = """\

@@ -30,7 +30,7 @@ def load_partner(folder: Path, family: str) -> Model:
 def paired_config(config: ModelConfig, detector: Model | None) -> ModelConfig:
     if detector is None:
         return config
-    config = config.but(detector=None, phantom=detector.config.phantom)
+    config = config.but(detector=None, confident=None, phantom=detector.config.phantom)
     if not config.sampling:
         return config.but(detector=detector.config, threshold=detector.config.threshold)
     # A mirror would swap landmarks, and it is the mask selection that undoes one.

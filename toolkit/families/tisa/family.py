@@ -11,10 +11,10 @@ from ustk.families.config import ModelConfig
 from ustk.families.contract import Schedule, family_for
 from ustk.families.evidential import MAP
 from ustk.families.tisa.aligner import Aligner
+from ustk.families.tisa.assembly import assemble as assemble
 from ustk.families.tisa.diffusion import TRAINING_STEPS
 from ustk.families.tisa.edge import EdgeDenoiser
 from ustk.families.tisa.paper import PaperDenoiser
-from ustk.families.tisa.stages import assemble as assemble
 from ustk.families.tisa.start import threshold_mask
 from ustk.runtimes.errors import BadInput
 

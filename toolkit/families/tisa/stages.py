@@ -1,4 +1,4 @@
-"""An aligner and its detector as stages: noise, hint, denoise, network and select."""
+"""The stages that draw an aligner's candidates: noise, hint and denoise."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,17 +8,14 @@ import torch
 from torch import Tensor, nn
 
 from ustk.export.pipeline import Stage
-from ustk.families.config import PURE_NOISE, ModelConfig, Recipe, Sampling
-from ustk.families.contract import Assembly, family_for
+from ustk.families.config import PURE_NOISE, Recipe, Sampling
 from ustk.families.framing import NATIVE
-from ustk.families.tisa.aligner import Aligner, Denoiser
+from ustk.families.tisa.aligner import Denoiser
 from ustk.families.tisa.diffusion import ddim_timesteps, ddim_weights, sample_ddpm, to_grey
-from ustk.families.tisa.selection import SelectLandmarks, SelectMask
-from ustk.families.tisa.start import NoisedFrame, ThresholdMasks, first_timesteps, start_noise
+from ustk.families.tisa.start import NoisedFrame, ThresholdMasks, first_timesteps
 
 MOST_UNROLLED = 4
 PUBLISHED_STRIDE = 20  # between the timesteps of a run from pure noise
-JUDGEMENTS = ("candidate_uncertainty", "model_uncertainty", "prediction_uncertainty")
 
 
 class Hint(nn.Module):
@@ -121,10 +118,12 @@ class PublishedSampler(nn.Module):
         return to_grey(torch.cat(results))
 
 
-def start_stages(denoiser: Denoiser, sampling: Sampling, recipe: Recipe) -> list[Stage]:
-    shared = sampling.start is None and recipe.steps == "full"  # as published
-    noised = NoisedFrame(sampling, start_noise(sampling, recipe.seed, shared=shared))
-    stages = [Stage("noise", noised, ("frame",), ("latent",), always_fp32=True)]
+def start_stages(
+    denoiser: Denoiser, sampling: Sampling, recipe: Recipe, noise: Tensor
+) -> list[Stage]:
+    stages = [
+        Stage("noise", NoisedFrame(sampling, noise), ("frame",), ("latent",), always_fp32=True)
+    ]
     if sampling.start is None:
         return stages
     size = (recipe.roi[2:] if recipe.roi else recipe.frame_size) if sampling.native_masks else None
@@ -141,7 +140,9 @@ def denoise_stages(denoiser: Denoiser, sampling: Sampling, recipe: Recipe) -> li
     if steps == "full":
         sampler = PublishedSampler(denoiser, sampling, recipe.seed)
         return [Stage("denoise", sampler, inputs, ("candidates",))]
-    timesteps = ddim_timesteps(first_timesteps(sampling), steps)
+    first = first_timesteps(sampling)
+    # What all candidates share, a runtime can fold into the convolution before it.
+    timesteps = ddim_timesteps(first if len(first.unique()) > 1 else first[:1], steps)
     if steps > (MOST_UNROLLED if denoiser.UNROLLS else 1):
         reads, writes = ("latent", "step", *inputs[1:]), ("latent", "step", "candidates")
         return [
@@ -157,22 +158,3 @@ def denoise_stages(denoiser: Denoiser, sampling: Sampling, recipe: Recipe) -> li
         )
         for number, (t, then) in enumerate(pairwise(timesteps), start=1)
     ]
-
-
-def assemble(config: ModelConfig, network: nn.Module, recipe: Recipe) -> Assembly:
-    assert isinstance(network, Aligner) and network.detector and config.detector and config.sampling
-    sampling, family = config.sampling, family_for(config.detector.family)
-    detector = family.assemble(config.detector, network.detector, Recipe())
-    reader, decode = (stage.module for stage in detector.stages)
-
-    kind = SelectMask if detector.task == "mask" else SelectLandmarks
-    select = kind(decode, sampling, config.threshold, config.size == "paper")
-    written = (*kind.OUTPUTS, *kind.DETAILS, *JUDGEMENTS)
-    stages = (
-        *start_stages(network.denoiser, sampling, recipe),
-        *denoise_stages(network.denoiser, sampling, recipe),
-        Stage("network", reader, ("candidates",), ("head",)),
-        Stage("select", select, ("head", "frame"), written, always_fp32=True),
-    )
-    picks = tuple(name for name in kind.OUTPUTS if name not in ("uncertainty", "accepted"))
-    return Assembly(detector.task, stages, kind.OUTPUTS, ("candidates", "head"), picks)

@@ -1,0 +1,211 @@
+"""One model through every tool and then through ustk's gate, for `peers.py`.
+
+python benchmarks/convert_and_gate.py MODEL WORK leaves WORK/MODEL/TOOL and TOOL.json.
+"""
+
+import json
+import shutil
+import sys
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from itertools import islice
+from pathlib import Path
+from time import perf_counter
+from unittest.mock import patch
+from zlib import crc32
+
+import numpy as np
+from entrants import OURS, UNTRAINED, dataset_of, pipeline_of
+from stock_tools import TOOLS, Job
+
+from ustk.calibration.layers import layers_of
+from ustk.calibration.recording import record
+from ustk.data.dataset import Example
+from ustk.data.variants import at_most, with_variants
+from ustk.export.opening import open_saved
+from ustk.export.tracing import TracedPipeline
+from ustk.export.writer import write_stages
+from ustk.exporting.job import Export, calibration_frames
+from ustk.exporting.settings import Settings
+from ustk.parity.comparison import Comparison, compare
+from ustk.parity.gate import gate
+from ustk.parity.limits import MARGIN, SHARES, Limits
+from ustk.parity.report import Report
+from ustk.runtimes.manifest import Manifest, hash_files, write_manifest
+from ustk.runtimes.runner import Graph, Tensors, run_stages
+from ustk.runtimes.selftest import relative_error
+
+CONTROL_FRAMES = 32  # of val. Accuracy control runs the whole pipeline on each, many times over.
+UNTRAINED_FRAMES = 12
+
+
+def remembered(graph: Graph) -> Graph:
+    """The reference meets the same frames for every tool."""
+    results: dict[tuple[int, ...], Tensors] = {}
+
+    def run(inputs: Tensors) -> Tensors:
+        key = tuple(crc32(np.ascontiguousarray(values)) for values in inputs.values())
+        return results.get(key) or results.setdefault(key, graph(inputs))
+
+    return run
+
+
+def limits_used(frame: Comparison) -> dict[str, float]:
+    """Of each of the gate's limits, where 1 is all that it allows on average."""
+    limits = Limits()
+    used = {"flips": frame.flipped / limits.flips}
+    for name, row in frame.agreement.items():
+        limit, values = getattr(limits, name), np.array(row)
+        if name in SHARES:
+            values = (1 - values) / (1 - limit)
+        else:
+            values = 10 ** ((limit - values) / 10) if name == "psnr_db" else values / limit
+        used[name] = float(np.mean(np.nan_to_num(values)))
+    return used
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """A frame of val, with the reference's pool."""
+
+    example: Example
+    pool: Tensors
+    stage_inputs: dict[int, Tensors]
+
+
+class Contest:
+    def __init__(self, name: str, work: Path) -> None:
+        self.name, self.folder, self.pipeline = name, work / name, pipeline_of(name)
+        self.dataset = dataset_of(name, self.pipeline, work)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        start = perf_counter()
+        self.job = Export(self.pipeline, self.dataset, Settings(self.folder / "bundles", "int8"))
+        self.traced: TracedPipeline = self.job.traced
+        work_done = [sum(each.work for each in layers_of(s.fp32)) for s in self.traced.stages]
+        self.tracing_s = perf_counter() - start
+        (self.folder / "work.json").write_text(json.dumps(work_done))
+        self.reference = [(wiring, remembered(stage)) for wiring, stage in self.pipeline.steps]
+
+    def _stage_inputs(self, frames: list[np.ndarray]) -> dict[int, list[Tensors]]:
+        seen: dict[int, list[Tensors]] = defaultdict(list)
+        observers = {index: seen[index].append for index in range(len(self.reference))}
+        record(self.traced.fp32_steps, map(self.pipeline.inputs, frames), observers)
+        return seen
+
+    @cached_property
+    def frames(self) -> list[np.ndarray]:
+        frames = calibration_frames(self.pipeline, self.dataset)
+        return list(islice(frames, UNTRAINED_FRAMES if self.name in UNTRAINED else None))
+
+    @cached_property
+    def calibration(self) -> dict[int, list[Tensors]]:
+        return self._stage_inputs(self.frames)
+
+    @cached_property
+    def validation(self) -> list[Held]:
+        least = 0 if self.name in UNTRAINED else CONTROL_FRAMES
+        examples = list(with_variants(at_most(self.dataset.split("val"), CONTROL_FRAMES), least))
+        return [
+            Held(
+                each,
+                run_stages(self.reference, self.pipeline.inputs(each.frame), skips=False),
+                {i: calls[0] for i, calls in self._stage_inputs([each.frame]).items()},
+            )
+            for each in examples
+        ]
+
+    def headroom(self, index: int, graph: Graph, frames: list[Held]) -> tuple[float, list[float]]:
+        steps, rows = self.traced.fp32_steps, []
+        # Stages that do not depend on this one are answered from memory.
+        steps = [(w, graph if i == index else self._quick(i)) for i, (w, _) in enumerate(steps)]
+        for held in frames:
+            actual = run_stages(steps, self.pipeline.inputs(held.example.frame), skips=False)
+            rows.append(
+                [*limits_used(compare(self.pipeline, held.example, held.pool, actual)).values()]
+            )
+        return 1 - float(np.mean(rows, axis=0).max()), (1 - np.max(rows, axis=1)).tolist()
+
+    @cache  # noqa: B019
+    def _quick(self, index: int) -> Graph:
+        stage = self.traced.stages[index]
+        return stage.session if stage.stage.always_fp32 else remembered(stage.session)
+
+    def stock(self, tool: str, folder: Path) -> Manifest:
+        target, for_networks, for_the_rest = TOOLS[tool]
+        plain, specs = write_stages(self.traced, "onnx", "fp32", folder), []
+        for index, (traced, spec) in enumerate(zip(self.traced.stages, plain.stages, strict=True)):
+            (path := folder / spec.file).unlink()
+            path = path.with_suffix(".xml") if target == "openvino" else path
+            convert = for_the_rest if traced.stage.always_fp32 else for_networks
+            job = Job(
+                traced.fp32,
+                self.calibration[index],
+                self.validation,
+                partial(self.headroom, index),
+                lambda held, index=index: held.stage_inputs[index],
+                allowed_drop=MARGIN,
+            )
+            convert(job, path)
+            precision = "fp32" if convert is for_the_rest else "int8"
+            specs.append(spec.model_copy(update={"file": path.name, "precision": precision}))
+        return plain.model_copy(
+            update={"target": target, "stages": specs, "files": hash_files(folder)}
+        )
+
+    def _gate(self, folder: Path, manifest: Manifest) -> Report:
+        saved, samples = open_saved(folder, manifest), self.dataset.split("test")
+        frames = partial(with_variants, count=0) if self.name in UNTRAINED else with_variants
+        with patch("ustk.parity.gate.with_variants", frames):
+            return gate(saved, self.traced, samples, Limits(), reference_steps=self.reference)
+
+    def _probe_snr_db(self, folder: Path, manifest: Manifest) -> float:
+        steps, errors = open_saved(folder, manifest).steps, []
+        for sample in at_most(self.dataset.split("test"), 10):
+            inputs = self.pipeline.inputs(sample.load().frame)
+            actual, expected = (run_stages(s, inputs, skips=False) for s in (steps, self.reference))
+            errors.append([relative_error(actual[n], expected[n]) for n in self.pipeline.probes])
+        return float(-20 * np.log10(np.mean(errors, axis=0).max()))
+
+    def ours(self, target: str, folder: Path) -> tuple[Manifest, Report | None]:
+        if self.name in UNTRAINED:  # which keep no bundle, and have no answers to search by
+            self.traced.calibrate(self.frames)
+            return write_stages(self.traced, target, "int8", folder), None
+        self.job._calibrated = False  # so that each target's time includes it
+        report = self.job.to(target)
+        Path(report.bundle or sys.exit(f"{report.name} failed its gate")).rename(folder)
+        return Manifest.model_validate_json((folder / "manifest.json").read_text()), report
+
+    def enter(self, tool: str) -> None:
+        folder, report = self.folder / tool, None
+        shutil.rmtree(folder, ignore_errors=True)
+        if tool not in OURS:
+            _ = self.calibration, self.validation  # gathered once for all, and so not timed
+        start = perf_counter()
+        if tool in OURS:
+            manifest, report = self.ours(OURS[tool], folder)
+        else:
+            manifest = self.stock(tool, folder)
+        export_s = self.tracing_s + perf_counter() - start
+        write_manifest(manifest, folder)
+        report = report or self._gate(folder, manifest)
+        stages = [file for file in manifest.files if not file.startswith("golden/")]
+        facts = {
+            "export_s": export_s,
+            "size_mb": sum((folder / file).stat().st_size for file in stages) / 1e6,
+            "snr_db": self._probe_snr_db(folder, manifest),
+            "report": report.model_dump(),
+        }
+        (self.folder / f"{tool}.json").write_text(json.dumps(facts))
+
+
+def main(name: str, work: Path) -> None:
+    if missing := [t for t in (*OURS, *TOOLS) if not (work / name / f"{t}.json").exists()]:
+        contest = Contest(name, work)
+        for tool in missing:
+            print(f"{name}: {tool}", file=sys.stderr, flush=True)
+            contest.enter(tool)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))

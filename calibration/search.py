@@ -1,0 +1,81 @@
+"""The precision search: which of a pipeline's int8 layers must go back to float."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import onnx
+
+from ustk.calibration.qdq import Plan, quantize
+from ustk.runtimes.onnx_runtime import OnnxSession
+from ustk.runtimes.runner import Step, Tensors, run_stages
+from ustk.runtimes.selftest import relative_error
+
+MOST_PRUNED = 8  # each costs one more trial
+
+Plans = Mapping[int, Plan]  # by the stage's place
+
+
+class Site(NamedTuple):
+    stage: int
+    layer: str
+
+
+def in_float(plans: Plans, sites: Iterable[Site]) -> Plans:
+    changed = dict(plans)
+    for stage, layer in sites:
+        changed[stage] = replace(changed[stage], in_float=changed[stage].in_float | {layer})
+    return changed
+
+
+class Harm:
+    """The squared relative error that some plans leave in a pipeline's probes, in simulation."""
+
+    def __init__(
+        self,
+        steps: Sequence[Step],
+        models: Sequence[onnx.ModelProto],
+        frames: Sequence[Tensors],
+        probes: Sequence[str],
+    ) -> None:
+        self._steps, self._models, self._frames, self._probes = steps, models, frames, probes
+        self._expected = self._run(steps)
+
+    def _run(self, steps: Sequence[Step]) -> list[Tensors]:
+        return [run_stages(steps, frame, skips=False, keep=self._probes) for frame in self._frames]
+
+    def __call__(self, plans: Plans) -> float:
+        """A stage with no plan stays in float."""
+        steps = list(self._steps)
+        for index, plan in plans.items():
+            graph = quantize(self._models[index], plan).SerializeToString()
+            steps[index] = steps[index][0], OnnxSession(graph, optimize=False)
+        return sum(
+            relative_error(actual[name], expected[name]) ** 2
+            for actual, expected in zip(self._run(steps), self._expected, strict=True)
+            for name in self._probes
+        ) / len(self._frames)
+
+
+def fewest(ranked: Sequence[Site], passes: Callable[[frozenset[Site]], bool]) -> frozenset[Site]:
+    """The shortest start of `ranked` that passes in float, less any member that it can spare.
+
+    It takes for granted that none is too few, and that all are enough.
+    """
+    tried = cache(passes)
+
+    def enough(count: int) -> bool:
+        return count >= len(ranked) or tried(frozenset(ranked[:count]))
+
+    # One or two layers are usually to blame, so the search doubles before it halves.
+    most = 1
+    while not enough(most):
+        most *= 2
+    count = bisect_left(range(most), True, lo=most // 2 + 1, key=enough)
+    chosen = frozenset(ranked[:count])
+    for site in ranked[: count - 1][::-1][:MOST_PRUNED]:
+        if tried(chosen - {site}):
+            chosen -= {site}
+    return chosen
