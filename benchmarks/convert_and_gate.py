@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 from unittest.mock import patch
 from zlib import crc32
 
@@ -79,11 +79,11 @@ class Contest:
         self.name, self.folder, self.pipeline = name, work / name, pipeline_of(name)
         self.dataset = dataset_of(name, self.pipeline, work)
         self.folder.mkdir(parents=True, exist_ok=True)
-        start = perf_counter()
+        start = process_time()
         self.job = Export(self.pipeline, self.dataset, Settings(self.folder / "bundles", "int8"))
         self.traced: TracedPipeline = self.job.traced
         work_done = [sum(each.work for each in layers_of(s.fp32)) for s in self.traced.stages]
-        self.tracing_s = perf_counter() - start
+        self.tracing_s = process_time() - start
         (self.folder / "work.json").write_text(json.dumps(work_done))
         self.reference = [(wiring, remembered(stage)) for wiring, stage in self.pipeline.steps]
 
@@ -181,12 +181,12 @@ class Contest:
         shutil.rmtree(folder, ignore_errors=True)
         if tool not in OURS:
             _ = self.calibration, self.validation  # gathered once for all, and so not timed
-        start = perf_counter()
+        start = process_time()
         if tool in OURS:
             manifest, report = self.ours(OURS[tool], folder)
         else:
             manifest = self.stock(tool, folder)
-        export_s = self.tracing_s + perf_counter() - start
+        export_s = self.tracing_s + process_time() - start
         write_manifest(manifest, folder)
         report = report or self._gate(folder, manifest)
         stages = [file for file in manifest.files if not file.startswith("golden/")]

@@ -14,23 +14,26 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from queue import SimpleQueue
 from tempfile import TemporaryDirectory
+from timeit import timeit
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from entrants import EAGER, MODELS, OURS, UNTRAINED, dataset_of, pipeline_of
 from peak import peak_load
 from peers_table import print_results, save_chart
+from timing import interleaved_ms
 
 from ustk.data.variants import at_most
 from ustk.export.pipeline import Pipeline
-from ustk.runtimes.bundle import Bundle
+from ustk.runtimes.bundle import Bundle, load
 from ustk.runtimes.host import cpu_name, usable_cores
 from ustk.runtimes.manifest import read_manifest
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import run_stages
-from ustk.runtimes.timing import Runner, latencies_ms
+from ustk.runtimes.timing import Runner, frames_per_second, split_ms
 
-HERE, PEAK, WARM_UP = Path(__file__).parent, "peak", 3
+HERE, PEAK, BEST = Path(__file__).parent, "peak", "ustk openvino"
 Row = dict[str, Any]
 
 # In a new process. Linux carries ru_maxrss over from the parent, and VmHWM it does not.
@@ -65,22 +68,23 @@ def convert(models: list[str], work: Path) -> None:
         list(workers.map(on_a_free_core, models))
 
 
-def peak_memory_mb(load: str, subject: object) -> float:
-    command = [sys.executable, "-c", MEMORY.format(load=load), str(subject)]
+def peak_memory_mb(loading: str, subject: object) -> float:
+    command = [sys.executable, "-c", MEMORY.format(load=loading), str(subject)]
     return int(subprocess.check_output(command, cwd=HERE)) * 1024 / 1e6
 
 
-def interleaved_ms(
-    runners: dict[str, Runner], frames: list[Frame], rounds: int
-) -> dict[str, float]:
-    """The mean over frames, since some skip stages, of each frame's median over the rounds."""
-    times: dict[str, list[list[float]]] = {name: [] for name in runners}
-    rng = np.random.default_rng(0)
-    for _ in range(rounds):
-        for name in map(str, rng.permutation(list(runners))):
-            latencies_ms(runners[name], frames, min(WARM_UP, len(frames) // 2))
-            times[name].append(latencies_ms(runners[name], frames, len(frames)))
-    return {name: float(np.median(rows, axis=0).mean()) for name, rows in times.items()}
+def runner_facts(folder: Path, frames: list[Frame]) -> Row:
+    """What lies around the stages, what lanes gain, and what the cache saves."""
+    with TemporaryDirectory() as cache, patch.dict(os.environ, USTK_CACHE=cache):
+        first_ms, again_ms = (1000 * timeit(lambda: load(folder), number=1) for _ in range(2))
+        plain, lanes = load(folder), load(folder, throughput=True)
+    rows = []
+    for _ in range(7):
+        rates = [frames_per_second(each, frames, 2 * len(frames)) for each in (lanes, plain)]
+        resize_ms, stage_ms, runner_ms = split_ms(plain, frames, 2 * len(frames))
+        rows.append([runner_ms / sum(stage_ms), resize_ms / sum(stage_ms), rates[0] / rates[1]])
+    shares = dict(zip(("runner", "resize", "lanes"), np.median(rows, axis=0).tolist(), strict=True))
+    return shares | {"first_ms": first_ms, "again_ms": again_ms}
 
 
 def mean_work(pipeline: Pipeline, by_stage: list[int], frames: list[Frame]) -> float:
@@ -110,6 +114,8 @@ def measure(model: str, work: Path, peak: tuple[Runner, int]) -> dict[str, Row]:
         subject = (LOAD_EAGER, model) if tool == EAGER else (LOAD_FILES, folder / tool)
         row |= {"ms": times[tool], "memory_mb": peak_memory_mb(*subject)}
         row |= {"peak_share": needed / times[tool] / rate, "peak_gmacs": rate / 1e6}
+    if model not in UNTRAINED:
+        rows[BEST]["around"] = runner_facts(folder / BEST, frames)
     return rows
 
 
@@ -121,8 +127,18 @@ def misses(model: str, rows: dict[str, Row]) -> list[str]:
         for tool, row in peers.items()
         if (row["report"]["passed"] or model in UNTRAINED) and 1.05 * row["ms"] < best
     ]
-    slow = model not in UNTRAINED and rows[EAGER]["ms"] < 4 * best
-    return found + [f"{model} is under 4 times as fast as {EAGER}"] * slow
+    gains = (
+        {}
+        if model in UNTRAINED
+        else {EAGER: 4} | ({"OpenVINO fp32": 1.8} if model == "lesion" else {})
+    )
+    found += [
+        f"{model} is under {gain} times as fast as {tool}"
+        for tool, gain in gains.items()
+        if rows[tool]["ms"] < gain * best
+    ]
+    heavy = rows[BEST].get("around", {}).get("runner", 0) > 0.05
+    return found + [f"the runner adds over 5% to {model}"] * heavy
 
 
 def main(models: list[str], work: Path, chart: Path | None) -> None:

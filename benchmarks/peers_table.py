@@ -62,6 +62,16 @@ def print_results(results: Results) -> None:
             if tool != EAGER:
                 cells += [f"{row['size_mb']:.1f}", f"{row['export_s']:.0f}", *_fidelity(model, row)]
             print(f"| {' | '.join(cells + [''] * (len(HEADER) - len(cells)))} |")
+    _print_runner(results)
+
+
+def _print_runner(results: Results) -> None:
+    print("\n| Model | Runner | Resize | `--throughput` | First load, ms | Cached load, ms |")
+    print("|---" * 6 + "|")
+    for model, rows in results.items():
+        if facts := rows["ustk openvino"].get("around"):
+            cells = "{runner:.1%} | {resize:.0%} | {lanes:.2f} | {first_ms:.0f} | {again_ms:.0f}"
+            print(f"| `{model}` | {cells.format(**facts)} |")
 
 
 def save_chart(results: Results, path: Path) -> None:

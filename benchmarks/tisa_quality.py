@@ -77,19 +77,34 @@ def without_denoiser(pipeline: Pipeline) -> Pipeline:
 
 
 def lesion() -> None:
-    samples, plain, aligned = real("uclm", "busi"), model("lesion"), model("tisa-lesion")
+    samples, plain, every = (
+        real("uclm", "busi"),
+        model("lesion"),
+        model("tisa-lesion", adaptive=False),
+    )
     base = scored(plain, samples)
     report("lesion on uclm and busi", base)
     for title, result in {
         "histogram matching": scored(
             plain, samples, histogram_matcher(real("breast", split="train"))
         ),
-        "selection with no denoiser": scored(without_denoiser(aligned), samples),
-        "tisa-lesion": scored(aligned, samples),
+        "selection with no denoiser": scored(without_denoiser(every), samples),
+        "every candidate": scored(every, samples),
+        "tisa-lesion": scored(model("tisa-lesion"), samples),
     }.items():
         gains = 100 * (result.column("score") - base.column("score"))
         interval = mean_interval(gains, [sample.subject for sample in samples])
         report(f"{title}, gain {gains.mean():+.2f} points ({show(interval)})", result)
+
+
+def adaptive() -> None:
+    for name in ("uclm", "breast"):
+        samples = real(name)
+        every, usual = (scored(model("tisa-lesion", adaptive=a), samples) for a in (False, True))
+        changes = 100 * (usual.column("score") - every.column("score"))
+        interval = mean_interval(changes, [sample.subject for sample in samples])
+        report(f"every candidate on {name}", every)
+        report(f"tisa-lesion on {name}, {changes.mean():+.2f} points ({show(interval)})", usual)
 
 
 def spine() -> None:
@@ -124,12 +139,13 @@ def carotid() -> None:
 
 
 def samplers(name: str, samples: list[Sample]) -> None:
-    for pipeline in (model(name), model(name, steps="full")):
+    for pipeline in (model(name, adaptive=False), model(name, steps="full")):
         report(f"{name}, steps {pipeline.recipe['steps']}", scored(pipeline, samples))
 
 
 SECTIONS: dict[str, Callable[[], None]] = {
     "lesion": lesion,
+    "adaptive": adaptive,
     "spine": spine,
     "carotid": carotid,
     "lesion-steps": lambda: samplers("tisa-lesion", real("uclm", "busi")),

@@ -1,59 +1,65 @@
-"""The aligners in OpenVINO int8, and `tisa-lesion` against its full sampler and the paper's.
+"""`tisa-lesion` against `lesion`, against trying every candidate, and against slower samplers.
 
-Run it on an idle machine: python benchmarks/tisa_speed.py [BUNDLES]
-BUNDLES is a folder that holds their exports already, to save making them.
+Run it on an idle machine, with USTK_DATA set: python benchmarks/tisa_speed.py
 """
 
+import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import commands
 import torch
+from timing import interleaved_ms
+from untrained import in_openvino
 
-import ustk
+from ustk.data.dataset import open_dataset
 from ustk.families.config import Recipe
 from ustk.families.tisa.paper import PaperDenoiser
 from ustk.models.config import find_model
 from ustk.models.store import load_model
 from ustk.runtimes.host import cpu_name, usable_cores
-from ustk.runtimes.selftest import golden_frames
-from ustk.runtimes.timing import Runner, race
+from ustk.runtimes.timing import Runner
 
-DETECTORS, PAPER_CALLS = ("carotid", "lesion", "spine"), 900
-FULL, PAPER = "tisa-lesion, full sampler in PyTorch", "paper size, one timed call x 900, untrained"
-GOALS = {FULL: 100, PAPER: 20_000}
+EVERY, PAPER_CALLS = "every candidate", 900
+FULL, PAPER = "full sampler in PyTorch", "paper size, one timed call x 900, untrained"
+LEAST_GAINS, MOST_COSTS = {FULL: 100, PAPER: 20_000}, {"uclm": 8, "breast": 4}
 
 
 def main(folder: Path) -> None:
-    runners: dict[str, Runner] = {}
-    for name in (front + read for front in ("", "tisa-") for read in DETECTORS):
-        bundle = folder / f"{name}-openvino-int8"
-        if not bundle.exists():
-            commands.ustk("export", name, "--target=openvino", "--precision=int8", "-o", folder)
-        runners[name] = ustk.load(bundle)
-    frames = list(golden_frames(ustk.load(folder / "tisa-lesion-openvino-int8")))[:-1]
     model, denoiser = load_model(find_model("tisa-lesion")), PaperDenoiser().eval()
-    runners["tisa-lesion, the same steps in PyTorch"] = model.pipeline()
+    pipelines = {
+        "lesion": load_model(find_model("lesion")).pipeline(),
+        "tisa-lesion": model.pipeline(),
+        EVERY: model.pipeline(Recipe(adaptive=False)),
+    }
+    runners: dict[str, Runner] = {
+        name: in_openvino(pipeline, ("int8",), folder / name, calibration=16)["int8"].bundle
+        for name, pipeline in pipelines.items()
+    }
 
     @torch.inference_mode()
     def paper_call(_: object) -> object:
         return denoiser(torch.randn(1, 1, 256, 256), denoiser.embed(torch.tensor([100])), None)
 
-    slow: dict[str, Runner] = {FULL: model.pipeline(Recipe(steps="full")), PAPER: paper_call}
-    rounds = [
-        race(runners, frames, rounds=2, count=20) | race(slow, frames, rounds=1, count=1)
-        for _ in range(5)
-    ]
-    times = {name: sorted(times[name] for times in rounds)[2] for name in rounds[0]}
-    times[PAPER] *= PAPER_CALLS
+    print(f"{cpu_name()}, {usable_cores()} cores. Mean ms, and times that of lesion:")
+    missed = False
+    for name, most in MOST_COSTS.items():
+        samples = open_dataset(Path(os.environ["USTK_DATA"], name)).split("test")
+        frames = [sample.load().frame for sample in samples]
+        times = interleaved_ms(runners, frames, rounds=9)
+        for runner, ms in times.items():
+            print(f"{name:8}{runner:20}{ms:8.1f}{ms / times['lesion']:8.1f}")
+        missed |= times["tisa-lesion"] > most * times["lesion"]
 
-    print(f"{cpu_name()}, {usable_cores()} cores. Median ms, and times that of tisa-lesion:")
+    slow = {FULL: model.pipeline(Recipe(steps="full")), PAPER: paper_call}
+    times = interleaved_ms(slow | {EVERY: runners[EVERY]}, frames[:2], rounds=3)
+    times[PAPER] *= PAPER_CALLS
+    print(f"Mean ms, and times that of {EVERY} in OpenVINO:")
     for name, ms in times.items():
-        print(f"{name:48}{ms:12,.1f}{ms / times['tisa-lesion']:12,.2f}")
-    sys.exit(any(times[name] < goal * times["tisa-lesion"] for name, goal in GOALS.items()))
+        print(f"{name:48}{ms:12,.1f}{ms / times[EVERY]:12,.0f}")
+    sys.exit(missed or any(times[name] < gain * times[EVERY] for name, gain in LEAST_GAINS.items()))
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1] if sys.argv[1:] else scratch))
+        main(Path(scratch))

@@ -65,11 +65,11 @@ def untrained(family: str, **changes: object) -> Model:
 
 
 def in_openvino(
-    pipeline: Pipeline, precisions: tuple[Precision, ...], folder: Path
+    pipeline: Pipeline, precisions: tuple[Precision, ...], folder: Path, calibration: int = 2
 ) -> dict[Precision, SavedFiles]:
-    """The stages alone, with no gate: untrained weights keep no bundle."""
+    """The stages alone, to be timed: they meet no gate, and are no bundle."""
     traced = TracedPipeline(pipeline)
-    traced.calibrate(frames(pipeline.phantom, 2))
+    traced.calibrate(frames(pipeline.phantom, calibration))
     folder.mkdir()
     return {
         p: open_saved(folder / p, write_stages(traced, "openvino", p, folder / p))

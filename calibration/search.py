@@ -1,9 +1,7 @@
 """The precision search: which of a pipeline's int8 layers must go back to float."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 import onnx
@@ -13,7 +11,7 @@ from ustk.runtimes.onnx_runtime import OnnxSession
 from ustk.runtimes.runner import Step, Tensors, run_stages
 from ustk.runtimes.selftest import relative_error
 
-MOST_PRUNED = 8  # each costs one more trial
+MOST_PRUNED = 8
 
 Plans = Mapping[int, Plan]  # by the stage's place
 
@@ -62,20 +60,16 @@ class Harm:
 def fewest(ranked: Sequence[Site], passes: Callable[[frozenset[Site]], bool]) -> frozenset[Site]:
     """The shortest start of `ranked` that passes in float, less any member that it can spare.
 
-    It takes for granted that none is too few, and that all are enough.
+    It takes for granted that none is too few, and that all are enough. Each trial is dear, so
+    where many layers share the blame, it settles for a count within a quarter of the least.
     """
-    tried = cache(passes)
-
-    def enough(count: int) -> bool:
-        return count >= len(ranked) or tried(frozenset(ranked[:count]))
-
-    # One or two layers are usually to blame, so the search doubles before it halves.
-    most = 1
-    while not enough(most):
-        most *= 2
-    count = bisect_left(range(most), True, lo=most // 2 + 1, key=enough)
-    chosen = frozenset(ranked[:count])
-    for site in ranked[: count - 1][::-1][:MOST_PRUNED]:
-        if tried(chosen - {site}):
+    too_few, enough = 0, len(ranked)
+    while enough - too_few > max(too_few // 4, 1):
+        # One or two layers are usually to blame, so it starts small.
+        count = min(max(4 * too_few, 1), (too_few + enough) // 2)
+        too_few, enough = (too_few, count) if passes(frozenset(ranked[:count])) else (count, enough)
+    chosen = frozenset(ranked[:enough])
+    for site in ranked[: enough - 1][::-1] if enough <= MOST_PRUNED else ():
+        if passes(chosen - {site}):
             chosen -= {site}
     return chosen

@@ -1,5 +1,7 @@
 """The table of targets, and writing a pipeline's files for one of them."""
 
+import errno
+import re
 from collections.abc import Mapping
 from importlib import import_module
 from importlib.metadata import version
@@ -25,6 +27,7 @@ TARGETS = {
     "tensorrt": "ustk.export.tensorrt_target",
     "coreml": "ustk.export.coreml_target",
 }
+FAILED_WRITE = re.compile("iostream|FileWriter")  # as OpenVINO and coremltools put it
 UNPOOLED = " It holds tokens of single frames: treat it as patient data."
 
 
@@ -67,7 +70,12 @@ def write_stages(
     plans = (plans or traced.plans(writer.PROFILE)) if precision == "int8" else {}
     for index, stage in enumerate(traced.stages):
         stored, plan = stage.precision(precision), plans.get(index)
-        path, checked = writer.write_stage(stage, stored, plan, folder)
+        try:
+            path, checked = writer.write_stage(stage, stored, plan, folder)
+        except RuntimeError as error:
+            if not FAILED_WRITE.search(str(error)):
+                raise
+            raise OSError(errno.EIO, "cannot be written. Is the disk full?", str(folder)) from None
         specs.append(
             StageSpec(
                 file=path.name,

@@ -27,6 +27,7 @@ from ustk.runtimes.resize import Frame, to_input
 FORMAT = 1
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 4 << 20
+MAX_STAGES, MAX_REPEAT, MAX_FILES = 256, 10_000, 4096
 NOTICE = "Not a medical device. For research and engineering only."
 
 Precision = Literal["fp32", "fp16", "int8"]
@@ -40,7 +41,7 @@ def _inside_bundle(path: str) -> str:
     return path
 
 
-BundlePath = Annotated[str, AfterValidator(_inside_bundle)]
+BundlePath = Annotated[str, Field(max_length=200), AfterValidator(_inside_bundle)]
 Side = Annotated[int, Field(ge=1, le=8192)]
 
 
@@ -70,7 +71,7 @@ class Wiring(Record):
 
     inputs: dict[str, str]
     outputs: dict[str, str]
-    repeat: int = Field(1, ge=1, le=10_000)
+    repeat: int = Field(1, ge=1, le=MAX_REPEAT)
     skip_if: str | None = None
 
 
@@ -138,8 +139,8 @@ class Expected(Record):
 
 class Golden(Record):
     frames: BundlePath
-    unskipped: dict[str, Expected] = {}
-    shipped: dict[str, Expected] = Field(min_length=1)
+    unskipped: dict[str, Expected] = Field({}, max_length=MAX_STAGES)
+    shipped: dict[str, Expected] = Field(min_length=1, max_length=MAX_STAGES)
 
 
 class Manifest(Record):
@@ -148,7 +149,7 @@ class Manifest(Record):
     task: str
     target: str
     input: Input
-    stages: list[StageSpec] = Field(min_length=1, max_length=256)
+    stages: list[StageSpec] = Field(min_length=1, max_length=MAX_STAGES)
     outputs: list[str]
     probes: list[str] = []
     parity: Parity
@@ -160,7 +161,7 @@ class Manifest(Record):
     # Whether a stage holds style tokens. The recipe's `pooling` says if they are averages.
     derived_from_user_frames: bool = Field(False, exclude_if=operator.not_)
     notice: str = NOTICE
-    files: dict[BundlePath, str]
+    files: dict[BundlePath, str] = Field(max_length=MAX_FILES)
     checksum: str | None = None
 
     @property
@@ -198,7 +199,11 @@ class Manifest(Record):
 
 
 def sha256(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()
 
 
 def hash_files(folder: Path) -> dict[str, str]:

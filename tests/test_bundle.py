@@ -3,13 +3,14 @@
 import json
 import shutil
 from contextlib import nullcontext
+from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
 import torch
 from conftest import reseal, run_ustk, ustk_json
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -138,3 +139,40 @@ def test_the_self_test_finds_a_zeroed_filter_behind_valid_hashes(toy_bundle):
     reseal(toy_bundle)
     checks = ustk_json("verify", toy_bundle, code=1)["checks"]
     assert "head" in [check["name"] for check in checks if not check["passed"]]
+
+
+json_values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=300)
+@given(
+    data=st.data(), value=json_values | st.sampled_from(["../x", "/x", "C:x", "a//b", "x" * 999])
+)
+def test_any_change_to_a_manifest_is_refused_or_stays_inside(
+    _toy_bundle, tmp_path_factory, data, value
+):
+    document = json.loads(Path(_toy_bundle, "manifest.json").read_text())
+    del document["checksum"]
+    parent, key = document, data.draw(st.sampled_from(list(document)))
+    while parent[key] and isinstance(parent[key], dict | list) and data.draw(st.integers(0, 3)):
+        parent = parent[key]
+        key = data.draw(
+            st.sampled_from(list(parent) if isinstance(parent, dict) else range(len(parent)))
+        )
+    if isinstance(parent, dict) and isinstance(value, str) and data.draw(st.booleans()):
+        parent[value] = parent.pop(key)
+    else:
+        parent[key] = value
+    folder = tmp_path_factory.getbasetemp()
+    (folder / "manifest.json").write_text(json.dumps(document))
+    try:
+        manifest = read_manifest(folder)
+    except ustk.BadInput as error:
+        assert "manifest.json" in str(error)
+    else:
+        paths = (*manifest.files, *(stage.file for stage in manifest.stages))
+        assert all(folder in (folder / path).resolve().parents for path in paths)

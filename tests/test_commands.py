@@ -1,6 +1,7 @@
 """run, bench, doctor and models, and what a wrong command line gets."""
 
 import json
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -155,3 +156,43 @@ def test_a_wrong_command_exits_2_with_its_cause(tmp_path, monkeypatch, command, 
     monkeypatch.chdir(tmp_path)
     assert cause in run_ustk(*command.split(), code=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_an_earlier_result_that_is_now_an_input_is_not_overwritten(toy_bundle, tmp_path):
+    frame = save(tmp_path / "a.png", toys.blob(0)[0])
+    run_lines(toy_bundle, frame, "-o", tmp_path)
+    edited = save(tmp_path / "a.overlay.png", toys.blob(1)[0])
+    before = edited.read_bytes()
+    run_lines(toy_bundle, frame, edited, "-o", tmp_path)
+    assert edited.read_bytes() == before
+
+
+def test_a_line_cut_short_by_a_kill_is_dropped(toy_bundle, tmp_path):
+    first, second = (save(tmp_path / f"{seed}.png", toys.blob(seed)[0]) for seed in range(2))
+    run_lines(toy_bundle, first, "-o", tmp_path / "out")
+    index = tmp_path / "out/results.jsonl"
+    index.write_text(index.read_text() + index.read_text()[:40])
+    run_lines(toy_bundle, second, "-o", tmp_path / "out")
+    assert [json.loads(x)["input"] for x in index.read_text().splitlines()] == [
+        str(first),
+        str(second),
+    ]
+
+
+def test_file_names_stay_text_in_junit(toy_bundle, traced_toy, tmp_path, monkeypatch, few_frames):
+    monkeypatch.setattr("ustk.parity.reference.reference_for", lambda *_: traced_toy.pipeline)
+    name = '<b x="&amp;">]]>\x1b=1+1'
+    for seed in range(12):
+        save(tmp_path / f"data/{name}{seed}.png", toys.blob(seed)[0])
+    run_ustk(
+        "parity",
+        toy_bundle,
+        "--data",
+        tmp_path / "data",
+        "--split=all",
+        "--junit",
+        tmp_path / "j.xml",
+    )
+    tree = ElementTree.parse(tmp_path / "j.xml")
+    assert not list(tree.iter("b"))
+    assert name.replace("\x1b", "\\x1b") in tree.find("testsuite/system-out").text

@@ -1,3 +1,4 @@
+import csv
 import re
 from collections import Counter
 
@@ -10,7 +11,9 @@ from PIL import Image
 
 from ustk import BadInput
 from ustk.data.dataset import SHARES, UNKNOWN, divide, open_dataset
-from ustk.data.pictures import read_frame, read_mask
+from ustk.data.frames import read_frame
+from ustk.data.pictures import read_mask
+from ustk.data.table import read_table
 from ustk.data.variants import with_variants
 
 FRAME = np.random.default_rng(0).integers(0, 256, (20, 30), dtype=np.uint8)
@@ -153,3 +156,52 @@ def test_variants_are_distinct_and_move_the_label_with_the_frame(tmp_path):
     assert sum(not example.variant for example in examples) == 10
     for example in examples:
         assert np.corrcoef(example.frame.ravel(), example.label.ravel())[0, 1] < -0.6
+
+
+def test_a_palette_mask_with_a_coloured_background(tmp_path):
+    mask = Image.fromarray(MASK.astype(np.uint8)).convert("P")
+    mask.putpalette([68, 1, 84, 253, 231, 37])
+    mask.save(tmp_path / "m.png")
+    assert np.array_equal(read_mask(tmp_path / "m.png"), MASK)
+
+
+cells = (
+    st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), min_size=1)
+    .map(str.strip)
+    .filter(bool)
+)
+
+
+@given(
+    rows=st.lists(st.tuples(cells, st.floats(-1e6, 1e6)), max_size=5),
+    delimiter=st.sampled_from(",;\t|"),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig"]),
+    decimal=st.sampled_from(".,"),
+    above=st.sampled_from([[], [["Our study"], []]]),
+    case=st.sampled_from([str.lower, str.upper, str.title]),
+)
+def test_any_table_reads_back_as_it_was_written(
+    tmp_path_factory, rows, delimiter, encoding, decimal, above, case
+):
+    path = tmp_path_factory.getbasetemp() / "table.csv"
+    with path.open("w", newline="", encoding=encoding) as file:
+        lines = [
+            line
+            for name, value in rows
+            for line in ([name, repr(value).replace(".", decimal)], ["", ""])
+        ]
+        csv.writer(file, delimiter=delimiter).writerows(
+            [*above, map(case, ("image", "size")), *lines]
+        )
+    assert [(row.cells["image"], row.number("size")) for row in read_table(path, "image")] == rows
+
+
+@given(st.binary(max_size=60) | st.text(',;"\n\r\\/\0 ax.png1-', max_size=60).map(str.encode))
+def test_any_bytes_below_a_header_are_read_or_named(tmp_path_factory, content):
+    (folder := tmp_path_factory.getbasetemp() / "any").mkdir(exist_ok=True)
+    (folder / "a").touch()
+    (folder / "labels.csv").write_bytes(b"image,spacing_mm,split,frame\n" + content)
+    try:
+        assert all(sample.image.is_file() for sample in open_dataset(folder).samples)
+    except BadInput as error:
+        assert "labels.csv" in str(error)

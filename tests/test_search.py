@@ -80,8 +80,8 @@ def test_auto_times_a_rescued_export_again(job, tmp_path, monkeypatch, rescued_m
 def test_the_layers_returned_are_enough_and_early_ones_are_all_needed(case):
     count, needed = case
     chosen = fewest(list(range(count)), needed.issubset)
-    assert needed <= chosen <= set(range(max(needed) + 1))
-    assert chosen == needed or max(needed) > 8
+    assert needed <= chosen <= set(range(int(1.25 * max(needed)) + 1))
+    assert chosen == needed or max(needed) >= 8
 
 
 @pytest.mark.parametrize("target", TARGETS)

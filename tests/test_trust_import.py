@@ -7,7 +7,7 @@ from conftest import run_ustk
 from torch.nn import functional as F
 from toys import random_state
 
-from ustk.data.pictures import read_frame
+from ustk.data.frames import read_frame
 from ustk.families.config import Recipe
 from ustk.families.contract import INPUT
 from ustk.families.trust.family import SHAPES

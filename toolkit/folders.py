@@ -1,8 +1,11 @@
 """Writing results so that an interruption loses nothing, and nobody else's files are touched."""
 
+import ctypes
 import json
+import os
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,6 +13,7 @@ from ustk.runtimes.errors import BadInput
 
 # File managers leave these in any folder they show.
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+AT_FDCWD, RENAME_EXCHANGE = -100, 2
 
 
 @contextmanager
@@ -41,18 +45,46 @@ def refuse_inside_bundle(path: Path, bundle: Path) -> None:
         )
 
 
+def _exchange(first: Path, second: Path) -> bool:
+    """Swap two folders in one step, where the system and the file system can."""
+    paths = os.fsencode(first), os.fsencode(second)
+    if sys.platform == "darwin":
+        return ctypes.CDLL(None).renamex_np(*paths, RENAME_EXCHANGE) == 0
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "renameat2"):
+        return libc.renameat2(AT_FDCWD, paths[0], AT_FDCWD, paths[1], RENAME_EXCHANGE) == 0
+    return False
+
+
 def replace_folder(new: Path, folder: Path) -> None:
     """Move `new` to `folder`. What was there is deleted only once the new one is in place."""
     if not folder.exists():
         new.rename(folder)
+    elif not _exchange(new, folder):
+        earlier = new.with_name(f"{new.name}.earlier")
+        try:
+            folder.rename(earlier)
+            new.rename(folder)
+        finally:
+            if not folder.exists():
+                earlier.rename(folder)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One process at a time, where the file system has locks. A killed one leaves none behind."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if sys.platform == "win32":
+        yield
         return
-    earlier = new.with_name(f"{new.name}.earlier")
+    import fcntl
+
+    handle = os.open(folder, os.O_RDONLY)
     try:
-        folder.rename(earlier)
-        new.rename(folder)
+        with suppress(OSError):
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
     finally:
-        if not folder.exists():
-            earlier.rename(folder)
+        os.close(handle)
 
 
 @contextmanager

@@ -1,9 +1,11 @@
 """Progress goes to standard error, so that standard output can be JSON alone."""
 
+import sys
 from collections.abc import Iterable
 from typing import TypeVar
 
 from rich.console import Console
+from rich.progress import Progress
 from rich.progress import track as rich_track
 
 Item = TypeVar("Item")
@@ -17,6 +19,29 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
     if not status.is_terminal:
         return items
     return rich_track(items, description, total=total, console=status, transient=True)
+
+
+class Meter(Progress):
+    """Frames of many files, while results are being printed. A log gets a line now and then."""
+
+    FRAMES_A_LINE = 1000
+
+    def __init__(self, description: str, files: int) -> None:
+        super().__init__(
+            console=status,
+            transient=True,
+            disable=not status.is_terminal,
+            redirect_stdout=sys.stdout.isatty(),  # only on a terminal do they share the screen
+        )
+        self._description, self._files, self._frames = description, files, 0
+        self._task = self.add_task(description, total=files)
+
+    def step(self, file: int, frame: int, frames: int | None) -> None:
+        self._frames += 1
+        done, text = file + min(frame / frames, 1) if frames else file, f"{self._frames:,} frames"
+        self.update(self._task, completed=done, description=f"{self._description}: {text}")
+        if self.disable and self._frames % self.FRAMES_A_LINE == 0:
+            status.print(f"{text}, {done / self._files:.0%}")
 
 
 def printable(text: str) -> str:

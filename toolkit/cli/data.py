@@ -1,5 +1,6 @@
 """ustk data."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -34,3 +35,37 @@ def synth(
         print_json({"data": str(output), "kind": kind, "style": style, "frames": frames})
     else:
         say(f"Wrote {frames} phantoms to {output}")
+
+
+@app.command("import")
+def import_set(
+    layout: Annotated[
+        str,
+        typer.Argument(
+            metavar="SET", help="breast, busi, uclm, hc18, cyprus, cubs, tisa or trust."
+        ),
+    ],
+    source: Annotated[Path, typer.Argument(help="The publisher's download, unpacked.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A new folder.")],
+    max_side: Annotated[
+        int | None, typer.Option(min=32, help="Shrink larger frames to this many pixels.")
+    ] = None,
+    lesions_only: Annotated[
+        bool, typer.Option("--lesions-only", help="Leave out the normal cases of a breast set.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Turn a public set into a dataset, with splits that keep subjects and near-copies together."""
+    require("importers")
+    from ustk.importers import job
+
+    done = job.import_set(
+        layout.lower(), source, output, max_side=max_side, lesions_only=lesions_only
+    )
+    if as_json:
+        print_json(done)
+        return
+    for reason, count in Counter(each["reason"] for each in done["skipped"]).items():
+        say(f"Left out {count}, because {reason}. --json lists them.")
+    splits = ", ".join(f"{count} {split}" for split, count in done["splits"].items())
+    say(f"Wrote {done['frames']} frames of {done['subjects']} subjects to {output}: {splits}")

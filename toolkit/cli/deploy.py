@@ -107,7 +107,7 @@ def export(
     for name, (title, takers) in TAKEN_BY.items():
         if name in asked and families.isdisjoint(takers):
             raise BadInput(f"--{name} is for {title}, and none of these models is one")
-    dataset = open_dataset(data) if data else None
+    dataset = open_dataset(data, whole=bool(frame_size)) if data else None
     if dataset:
         check_readable(dataset.samples, framing.frame_size and framing.frame_size[::-1])
     if junit:
@@ -175,7 +175,8 @@ def parity(
 ) -> None:
     """Compare a bundle with its PyTorch reference, frame by frame."""
     require("export")
-    dataset, manifest = open_dataset(data), passed_manifest(folder)
+    manifest = passed_manifest(folder)
+    dataset = open_dataset(data, whole=bool(manifest.input.fixed_shape))
     samples = task_for(manifest).labelled(dataset).split(split)
     check_readable(samples, manifest.input.fixed_shape)
     limits = Limits.model_validate(manifest.limits).with_changes(limit or [])

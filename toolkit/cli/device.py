@@ -16,19 +16,27 @@ from ustk.progress import printable, status
 from ustk.runtimes import selftest
 from ustk.runtimes.bundle import load
 from ustk.runtimes.contract import RUNTIMES, runtime_for
-from ustk.runtimes.errors import EXTRAS, BadInput, Unavailable, missing_modules
+from ustk.runtimes.errors import EXTRAS, Unavailable, UstkError, missing_modules
 from ustk.runtimes.host import cpu_name, usable_cores
 from ustk.runtimes.timing import benchmark
 
 
 def run(
     folder: BundleFolder,
-    inputs: Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Pictures or folders.")],
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(metavar="INPUT...", help="Pictures, DICOM files, videos or folders."),
+    ],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="For masks, overlays and results.jsonl.")
     ] = None,
     spacing: Annotated[
-        float | None, typer.Option(metavar="MM", callback=above_zero, help="Millimetres per pixel.")
+        float | None,
+        typer.Option(
+            metavar="MM",
+            callback=above_zero,
+            help="Millimetres per pixel, where a file does not say.",
+        ),
     ] = None,
     roi: Annotated[
         str | None, typer.Option(metavar="X,Y,W,H", help="Read only this part of each frame.")
@@ -41,21 +49,20 @@ def run(
     """Run a bundle on frames."""
     region = Region.parse(roi) if roi is not None else None
     bundle = load(folder, device=device, threads=threads, throughput=throughput)
-    unreadable, lines = False, Lines()
+    code, lines = 0, Lines()
     for result in inference.run(bundle, inputs, output, spacing_mm=spacing, region=region):
-        if isinstance(result, BadInput):
+        if isinstance(result, UstkError):
             complain(result)
-            unreadable = True
+            code = max(code, result.exit_code)
         elif as_json:
             print_json(result)
         else:
-            say(lines.of_frame(result))
+            print(printable(lines.of_frame(result)), flush=True)  # `say` would write over the bar
     for line in lines.of_sweeps():
         say(line, "bold")
     if output:
         status.print(printable(f"Results are in {output}"))
-    if unreadable:
-        raise typer.Exit(BadInput.exit_code)
+    raise typer.Exit(code)
 
 
 def verify(

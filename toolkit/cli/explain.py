@@ -25,7 +25,9 @@ def explain(
 ) -> None:
     """Find the stage and layer where a bundle, or a failed export, leaves its reference."""
     require("export")
-    manifest, samples = read_manifest(folder), at_most(open_dataset(data).split(split), frames)
+    manifest = read_manifest(folder)
+    dataset = open_dataset(data, whole=bool(manifest.input.fixed_shape))
+    samples = at_most(dataset.split(split), frames)
     check_readable(samples, manifest.input.fixed_shape)
     from ustk.export.opening import open_saved
     from ustk.export.tracing import TracedPipeline

@@ -10,6 +10,10 @@ def _named(result: Result) -> str:
     return result["input"] + (f" frame {result['frame']}" if result["frame"] else "")
 
 
+def _warning(result: Result) -> str:
+    return f" (Warning: {result['warning']})" if "warning" in result and not result["frame"] else ""
+
+
 def _scores(result: Result) -> str:
     pairs = zip(MEMBERS, result["scores"], strict=True)
     parts = (
@@ -26,7 +30,7 @@ def _findings(result: Result) -> str:
     parts += [
         f"{name} {value:.5g}"
         for name, value in result.items()
-        if isinstance(value, int | float) and name not in ("frame", "accepted", "spacing_mm")
+        if isinstance(value, int | float) and not name.startswith(("frame", "accepted", "spacing"))
     ]
     if "points" in result:
         found = (f"({x:.1f}, {y:.1f})" if x is not None else "absent" for x, y in result["points"])
@@ -42,7 +46,8 @@ class Lines:
 
     def of_frame(self, result: Result) -> str:
         if "standard" not in result:
-            return f"{_named(result)}: {_findings(result) if 'accepted' in result else 'redrawn'}"
+            found = _findings(result) if "accepted" in result else "redrawn"
+            return f"{_named(result)}: {found}{_warning(result)}"
         self._frames[result["sweep"]] += 1
         self._best[result["sweep"]] = result["best"]
         return f"{_named(result)}: {_scores(result)}"

@@ -63,7 +63,7 @@ def evaluate(
     require("data")
     if output:
         require("plots")
-    dataset, sampler = open_dataset(data), number_or("full", steps, "--steps", MAX_STEPS)
+    sampler = number_or("full", steps, "--steps", MAX_STEPS)
     from ustk import evaluation
 
     model: Callable[[Frame], Tensors]
@@ -76,8 +76,9 @@ def evaluate(
             refuse_inside_bundle(output, Path(subject))
         model = bundle = load(subject, device=device, threads=threads)
         described, runtime = bundle.manifest, bundle.manifest.target
+        dataset = open_dataset(data, whole=bool(described.input.fixed_shape))
     else:
-        folder = find_model(subject)
+        dataset, folder = open_dataset(data), find_model(subject)
         if device or threads:
             raise BadInput(f"--device and --threads are for bundles, and {subject} is a model")
         require("models")

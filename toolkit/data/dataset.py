@@ -1,6 +1,7 @@
 """Datasets: a folder with labels.csv, or a plain folder of frames, split by subject."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ustk.data.pictures import find_pictures, read_frame, read_mask
+from ustk.data.frames import count_frames, find_frames, frame_at, open_clip
+from ustk.data.pictures import read_mask
 from ustk.data.region import Region
 from ustk.data.table import Row, read_table
 from ustk.progress import track
@@ -19,8 +21,10 @@ LABELS = "labels.csv"
 SHARES = {"train": 0.5, "val": 0.2, "test": 0.3}
 SPLIT_SPELLINGS = {"training": "train", "valid": "val", "validation": "val", "testing": "test"}
 MIN_CLIPS = 5  # fewer subfolders than this are more likely classes than clips
+MOST_OF_A_CLIP = 200  # frames. Its neighbours are near-copies.
 
 CROP_COLUMNS = ("crop_left", "crop_top", "crop_width", "crop_height")
+FRAME_NUMBER = re.compile(r"(\d{1,9})([.,]0*)?")
 
 UNKNOWN = -1
 Label = NDArray[np.int8]  # 1 inside, 0 outside, UNKNOWN where nobody traced
@@ -39,6 +43,7 @@ class Example:
     spacing_mm: float | None = None
     variant: str = ""  # how it differs from the file, if it does
     classes: tuple[int, ...] | None = None
+    aspect: float = 1  # a pixel's width over its height, which is `spacing_mm`
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,8 @@ class Sample:
     row: Row | None = None  # of labels.csv
     classes: tuple[int, ...] | None = None
     crop: Region | None = None
+    index: int | None = None  # of the frame, in a file that holds several
+    whole: bool = False  # whether to pass over the file's own region
 
     @property
     def source(self) -> str:
@@ -69,7 +76,13 @@ class Sample:
         return self.row.number(column) if self.row else None
 
     def load(self) -> Example:
-        frame = read_frame(self.image)
+        clip = open_clip(self.image)
+        if clip.count != 1 and self.index is None:
+            raise BadInput(
+                f"{self.source}: {self.name} holds several frames. Say which in a 'frame' column, "
+                "counting from 0."
+            )
+        frame, scan = frame_at(clip, self.index or 0), clip.scan(self.crop, self.spacing_mm)
         height, width = frame.shape
         if (
             self.points is not None
@@ -81,13 +94,20 @@ class Sample:
             )
         label = self._label(self.mask, frame) if self.mask else None
         points = self.points
-        if crop := self.crop:
+        if crop := self.crop if self.whole else scan.region:
             if not crop.is_inside(width, height):
                 raise BadInput(f"{self.source}: the crop is not inside the {width}x{height} image")
             frame, label = frame[crop.slices], None if label is None else label[crop.slices]
             points = None if points is None else points - crop[:2]
         return Example(
-            self.name, self.subject, frame, label, points, self.spacing_mm, classes=self.classes
+            self.name,
+            self.subject,
+            frame,
+            label,
+            points,
+            None if scan.doubt else scan.spacing_mm,
+            classes=self.classes,
+            aspect=scan.aspect,
         )
 
     def _label(self, mask: Path, frame: Frame) -> Label:
@@ -147,25 +167,36 @@ def labels_file(folder: Path) -> Path | None:
     return next((path for path in sorted(folder.iterdir()) if path.name.lower() == LABELS), None)
 
 
-def open_dataset(folder: Path) -> Dataset:
+def open_dataset(folder: Path, *, whole: bool = False) -> Dataset:
+    """`whole` is for a model with its crop built in, which takes a scanner's frame as it is."""
     if not folder.is_dir():
         raise BadInput(f"{folder} is not a folder. Give a folder of frames, or one with {LABELS}.")
     labels = labels_file(folder)
-    return Dataset(folder, _with_splits(_listed(labels) if labels else _unlisted(folder)))
+    samples = _with_splits(_listed(labels) if labels else _unlisted(folder))
+    return Dataset(folder, [replace(sample, whole=whole) for sample in samples])
 
 
 def _unlisted(folder: Path) -> list[Sample]:
-    names = [path.relative_to(folder) for path in find_pictures(folder)]
+    names = [path.relative_to(folder) for path in find_frames(folder)]
     if any("masks" in (part.lower() for part in name.parent.parts) for name in names):
         raise BadInput(
             f"{folder} has a masks folder but no {LABELS}, so masks would be read as frames. "
             f"Add {LABELS} with 'image' and 'mask' columns, or give the folder of frames alone."
         )
     in_clips = len({name.parent for name in names}) >= MIN_CLIPS
-    return [
+    files = (
         Sample(name.as_posix(), folder / name, (name.parent if in_clips else name).as_posix())
-        for name in names
-    ]
+        for name in track(names, "Listing")
+    )
+    return [sample for file in files for sample in _each_frame(file)]
+
+
+def _each_frame(file: Sample) -> list[Sample]:
+    if (clip := open_clip(file.image)).count == 1:
+        return [file]
+    count = count_frames(clip)
+    indices = range(0, count, -(-count // MOST_OF_A_CLIP))
+    return [replace(file, name=f"{file.name} frame {index}", index=index) for index in indices]
 
 
 def _listed(labels: Path) -> list[Sample]:
@@ -173,11 +204,11 @@ def _listed(labels: Path) -> list[Sample]:
     if not samples:
         raise BadInput(f"{labels} lists no frames")
     by_subject: dict[str, Sample] = {}
-    by_image: dict[Path, Sample] = {}
+    by_image: dict[tuple[Path, int | None], Sample] = {}
     for sample in samples:
         if (sample.split is None) != (samples[0].split is None):
             raise BadInput(f"{sample.source}: give every row a split, or none")
-        if (twin := by_image.setdefault(sample.image, sample)) is not sample:
+        if (twin := by_image.setdefault((sample.image, sample.index), sample)) is not sample:
             raise BadInput(f"{sample.source}: {sample.name} is listed already, at {twin.source}")
         if (first := by_subject.setdefault(sample.subject, sample)).split != sample.split:
             raise BadInput(
@@ -219,6 +250,9 @@ def _sample(row: Row, folder: Path) -> Sample:
         traced_columns=traced,
         row=row,
         crop=_crop(row),
+        index=int(digits[1])
+        if (digits := FRAME_NUMBER.fullmatch(row.cells.get("frame", "")))
+        else None,
     )
 
 

@@ -41,7 +41,7 @@ class Row:
         return value
 
 
-def _column_name(cell: str) -> str:
+def column_name(cell: str) -> str:
     return re.sub(r"[\W_]+", "_", cell.lower()).strip("_")
 
 
@@ -64,7 +64,7 @@ def read_table(path: Path, key: str) -> list[Row]:
 def _rows(text: str, delimiter: str, key: str, path: Path) -> list[Row] | None:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     for cells in reader:
-        header = [_column_name(cell) for cell in cells]
+        header = [column_name(cell) for cell in cells]
         if key in header:
             break
         if reader.line_num >= HEADER_SEARCH_ROWS:

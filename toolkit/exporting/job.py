@@ -16,7 +16,7 @@ from ustk.export.tracing import TracedPipeline
 from ustk.exporting.choice import Choice
 from ustk.exporting.golden import golden_frames, write_golden
 from ustk.exporting.settings import Settings
-from ustk.folders import new_folder, scratch_in, write_json
+from ustk.folders import locked, new_folder, scratch_in, write_json
 from ustk.parity.gate import candidates_for, gate
 from ustk.parity.report import PoolingCost, Report, StepChoice
 from ustk.phantoms.styles import handheld
@@ -104,17 +104,21 @@ class Export:
             }
             report = gate(saved, self.traced, gating, settings.limits)
             report = report.model_copy(update=self._about | chosen)
-            if report.passed:
-                folder = settings.output / report.name
-                self._publish(saved, report, folder)
-                report = report.model_copy(update={"bundle": str(folder)})
-            elif settings.keep_failed:
-                self._publish(saved, report, settings.keep_failed / f"{report.name}-failed")
+            # Two exports at once must not leave one's bundle beside the other's report.
+            with locked(settings.output):
+                return self._deliver(saved, report)
+
+    def _deliver(self, saved: SavedFiles, report: Report) -> Report:
+        output, keep_failed = self.settings.output, self.settings.keep_failed
         # A failure's report has its own name, so that an earlier bundle keeps its own.
-        passed, failed = (settings.output / f"{report.name}.{s}.json" for s in ("parity", "failed"))
-        write_json(report.model_dump(), passed if report.passed else failed)
+        passed, failed = (output / f"{report.name}.{s}.json" for s in ("parity", "failed"))
         if report.passed:
+            self._publish(saved, report, output / report.name)
+            report = report.model_copy(update={"bundle": str(output / report.name)})
             failed.unlink(missing_ok=True)
+        elif keep_failed:
+            self._publish(saved, report, keep_failed / f"{report.name}-failed")
+        write_json(report.model_dump(), passed if report.passed else failed)
         return report
 
     @cached_property

@@ -1,37 +1,55 @@
 """A folder of results: pictures, and results.jsonl with a line for each frame."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
+from ustk.data.frames import SUFFIXES
 from ustk.folders import new_file
 from ustk.runtimes.errors import BadInput
 
 INDEX = "results.jsonl"
+LINE_START = b'{"input": '
+MAX_STEM_BYTES = 200  # leaves room for a frame's number and a layer's name
 
 Result = dict[str, Any]
+Key = tuple[str, int]  # a file and its frame
 
 
 class ResultFolder:
-    """Running a frame again replaces that frame's results. No other file is ever overwritten."""
+    """Running a frame again replaces that frame's results. No other file is ever overwritten.
+
+    It remembers only what earlier runs wrote, so a long clip does not fill the memory.
+    """
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._folder, self._index = folder, folder / INDEX
-        self._results: dict[tuple[str, int], Result] = {}
+        self._folder, self._index = folder.resolve(), folder / INDEX
+        self._inputs, self._superseded = set[str](), False
+        self._earlier = {key: names for key, names, _ in self._lines()}
         if self._index.exists():
-            self._read_index()
+            self._tidy()
 
-    def _read_index(self) -> None:
+    def _lines(self) -> Iterator[tuple[Key, dict[str, str], int]]:
+        """Each line's frame, its pictures, and where it starts."""
+        if not self._index.exists():
+            return
         try:
-            with self._index.open(encoding="utf-8") as lines:
-                for result in map(json.loads, lines):
+            with self._index.open("rb") as lines:
+                for line in lines:
+                    if line.startswith(LINE_START) and not line.endswith(b"\n"):
+                        break  # a kill or a full disk cut it short
+                    result = json.loads(line)
                     names = {layer: Path(name).name for layer, name in result["pictures"].items()}
-                    self._results[result["source"], result["frame"]] = result | {"pictures": names}
+                    yield (
+                        (str(result["source"]), int(result["frame"])),
+                        names,
+                        lines.tell() - len(line),
+                    )
         except (ValueError, KeyError, TypeError, AttributeError):
             raise BadInput(
                 f"{self._index} was not written by ustk run. Move it, or write elsewhere with -o."
@@ -39,18 +57,25 @@ class ResultFolder:
 
     def pictures(self) -> set[Path]:
         """The files that earlier runs wrote."""
-        folder = self._folder.resolve()
-        return {folder / name for r in self._results.values() for name in r["pictures"].values()}
+        return {self._folder / name for names in self._earlier.values() for name in names.values()}
+
+    def protect(self, inputs: Iterable[Path]) -> None:
+        """An earlier result that is now an input is no longer free to be replaced."""
+        self._inputs = {p.name for p in map(Path.resolve, inputs) if p.parent == self._folder}
 
     def add(self, source: Path, result: Result, layers: Mapping[str, Image.Image]) -> Result:
         key = (str(source.resolve()), result["frame"])
-        names = self._results.get(key, {}).get("pictures", {})
-        if names.keys() != layers.keys():
+        names = self._earlier.get(key, {})
+        self._superseded |= key in self._earlier
+        if names.keys() != layers.keys() or self._inputs.intersection(names.values()):
+            # A DICOM file is often named by dotted numbers, the last of which is no suffix.
+            stem = source.stem if source.suffix.lower() in SUFFIXES else source.name
+            stem = stem.encode(errors="replace")[:MAX_STEM_BYTES].decode(errors="ignore")
             page = f".{result['frame']:04d}" if result["frame"] else ""
-            names = self._free_names(source.stem + page, layers)
+            names = self._free_names(stem + page, layers)
         for layer, picture in layers.items():
             picture.save(self._folder / names[layer], "PNG", compress_level=1)
-        result = self._results[key] = result | {"source": key[0], "pictures": names}
+        result = result | {"source": key[0], "pictures": names}
         with self._index.open("a", encoding="utf-8") as lines:
             lines.write(json.dumps(result) + "\n")
         return result
@@ -64,7 +89,18 @@ class ResultFolder:
             if not any((self._folder / name).exists() for name in names.values())
         )
 
-    def close(self) -> None:
+    def _tidy(self) -> None:
         """Drop the lines that newer ones replaced."""
-        with new_file(self._index) as draft, draft.open("w", encoding="utf-8") as lines:
-            lines.writelines(json.dumps(result) + "\n" for result in self._results.values())
+        newest = {key: start for key, _, start in self._lines()}
+        with (
+            new_file(self._index) as draft,
+            draft.open("wb") as kept,
+            self._index.open("rb") as lines,
+        ):
+            for start in newest.values():
+                lines.seek(start)
+                kept.write(lines.readline())
+
+    def close(self) -> None:
+        if self._superseded:
+            self._tidy()

@@ -8,6 +8,7 @@ from ustk.families.config import ModelConfig
 from ustk.runtimes.errors import BadInput, first_cause
 
 CONFIG, WEIGHTS, CARD = "config.json", "model.safetensors", "README.md"
+MAX_CONFIG_BYTES = 1 << 20
 BUILTIN_FOLDER = Path(__file__).parents[1] / "builtin"
 
 
@@ -41,6 +42,8 @@ def is_builtin(folder: Path) -> bool:
 
 def read_config(folder: Path) -> ModelConfig:
     path = folder / CONFIG
+    if path.stat().st_size > MAX_CONFIG_BYTES:
+        raise BadInput(f"{path} is larger than the limit of {MAX_CONFIG_BYTES >> 20} MiB")
     try:
         return ModelConfig.model_validate_json(path.read_text("utf-8-sig", errors="replace"))
     except ValidationError as error:

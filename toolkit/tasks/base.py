@@ -54,7 +54,7 @@ class Task(ABC):
         return None
 
     def readings(
-        self, outputs: Tensors, frame: Frame, spacing_mm: float | None, origin: tuple[int, int]
+        self, outputs: Tensors, example: Example, origin: tuple[int, int]
     ) -> dict[str, Any]:
         """What `run` reports of a frame cut out at `origin`. A rejected one has no measurement."""
         return {}

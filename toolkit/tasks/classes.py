@@ -49,7 +49,7 @@ class ClassTask(Task):
         return _top(outputs) if outputs["accepted"].item() else None
 
     def readings(
-        self, outputs: Tensors, frame: Frame, spacing_mm: float | None, origin: tuple[int, int]
+        self, outputs: Tensors, example: Example, origin: tuple[int, int]
     ) -> dict[str, Any]:
         return {"class": self.classes[_top(outputs)] if outputs["accepted"].item() else None}
 

@@ -74,7 +74,7 @@ class LandmarkTask(Task):
         found = self.points_at(outputs, example.frame)
         centre = float(found[:, 0].mean()) if outputs["accepted"].item() else math.nan
         facts = tally(found, example.points) | {"centre_x": centre}
-        if example.spacing_mm:
+        if example.spacing_mm and math.isclose(example.aspect, 1, rel_tol=0.01):
             facts["error_mm"] = (facts["distance"] + facts["penalty"]) * example.spacing_mm
         return facts
 
@@ -122,9 +122,9 @@ class LandmarkTask(Task):
         return {"presence": presence, "within_cell": within_cell}
 
     def readings(
-        self, outputs: Tensors, frame: Frame, spacing_mm: float | None, origin: tuple[int, int]
+        self, outputs: Tensors, example: Example, origin: tuple[int, int]
     ) -> dict[str, Any]:
-        points = np.round(self.points_at(outputs, frame) + origin, 2)
+        points = np.round(self.points_at(outputs, example.frame) + origin, 2)
         return {"points": np.ma.masked_invalid(points).tolist()}
 
     def layers(self, outputs: Tensors, frame: Frame) -> dict[str, Image.Image]:

@@ -38,14 +38,14 @@ def _overlap(expected: Tensors, actual: Tensors) -> float:
     return dice(expected["mask"] > 0.5, actual["mask"] > 0.5, if_empty=math.nan)
 
 
-def _thickness(
-    outputs: Tensors, frame: Frame, spacing_mm: float, within: Mask | None = None
-) -> float | None:
+def _thickness(outputs: Tensors, example: Example, within: Mask | None = None) -> float | None:
+    if (spacing_mm := example.spacing_mm) is None:
+        return None
     mask = outputs["mask"][0, 0] > 0.5
     if within is not None:
         mask &= resize(within.astype(np.uint8), mask.shape) > 0.5
-    height, width = spacing_mm * np.divide(frame.shape, mask.shape)
-    return thickness_mm(mask, (width, height))
+    height, width = spacing_mm * np.divide(example.frame.shape, mask.shape)
+    return thickness_mm(mask, (width * example.aspect, height))
 
 
 class MaskTask(Task):
@@ -61,8 +61,8 @@ class MaskTask(Task):
         traced = label != UNKNOWN
         score = dice(mask_at(outputs, label.shape) & traced, label == 1, if_empty=1)
         facts = {"score": score, "weight": 1}
-        if self._is_wall and example.spacing_mm and outputs["accepted"].item():
-            imt = _thickness(outputs, example.frame, example.spacing_mm, traced)
+        if self._is_wall and outputs["accepted"].item():
+            imt = _thickness(outputs, example, traced)
             facts |= {"imt_mm": imt} if imt else {}
         return facts
 
@@ -78,7 +78,7 @@ class MaskTask(Task):
         pairs = []
         for sample, frame in zip(samples, facts, strict=True):
             if self._is_wall and (truth := sample.number("imt_mm")) is not None:
-                if sample.spacing_mm is None:
+                if sample.spacing_mm is None and sample.load().spacing_mm is None:
                     raise BadInput(f"{sample.source}: a frame with an imt_mm needs a spacing_mm")
                 pairs.append(Measured(frame.get("imt_mm"), truth))
         return {"imt_mm": pairs} if pairs else {}
@@ -90,20 +90,22 @@ class MaskTask(Task):
         agreement[final] = [_overlap(expected, actual)]
         if self._is_wall:
             spacing = example.spacing_mm or NOMINAL_DEPTH_MM / len(example.frame)
-            before, after = (_thickness(o, example.frame, spacing) for o in (expected, actual))
+            scaled = replace(example, spacing_mm=spacing)
+            before, after = (_thickness(o, scaled) for o in (expected, actual))
             agreement["thickness_mm"] = [abs(after - before) if before and after else math.nan]
         return agreement
 
     def readings(
-        self, outputs: Tensors, frame: Frame, spacing_mm: float | None, origin: tuple[int, int]
+        self, outputs: Tensors, example: Example, origin: tuple[int, int]
     ) -> dict[str, Any]:
         accepted, readings = outputs["accepted"].item(), dict.fromkeys(("area_px", "area_mm2"))
         if accepted:
-            pixels = int(np.count_nonzero(mask_at(outputs, frame.shape)))
-            area = spacing_mm and round(pixels * spacing_mm**2, 3)
+            pixels = int(np.count_nonzero(mask_at(outputs, example.frame.shape)))
+            side = example.spacing_mm
+            area = side and round(pixels * side**2 * example.aspect, 3)
             readings = {"area_px": pixels, "area_mm2": area}
         if self._is_wall:
-            imt = _thickness(outputs, frame, spacing_mm) if accepted and spacing_mm else None
+            imt = _thickness(outputs, example) if accepted else None
             readings["imt_mm"] = imt and round(imt, 3)
         return readings
 

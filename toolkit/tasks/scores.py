@@ -72,7 +72,7 @@ class ScoreTask(Task):
         return tuple(outputs["scores"][0].tolist())
 
     def readings(
-        self, outputs: Tensors, frame: Frame, spacing_mm: float | None, origin: tuple[int, int]
+        self, outputs: Tensors, example: Example, origin: tuple[int, int]
     ) -> dict[str, Any]:
         given, poor = scored(outputs), not outputs["standard"].item()
         return {

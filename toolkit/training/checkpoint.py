@@ -52,6 +52,7 @@ class Checkpoint:
                         "step": str(step),
                         "settings": json.dumps(self.settings),
                         "best": json.dumps([self.best.loss, self.best.step]),
+                        "misses": str(self.best.misses),
                     },
                 )
             except SafetensorError as error:
@@ -79,6 +80,7 @@ class Checkpoint:
         if "best" in groups:
             self.best.weights = groups.pop("best")
             self.best.loss, self.best.step = json.loads(metadata["best"])
+            self.best.misses = int(metadata.get("misses", 0))
         try:
             network.load_state_dict(groups.pop("network"))
         except RuntimeError:

@@ -1,0 +1,93 @@
+"""DICOM files and videos, written as scanners write them."""
+
+import io
+
+import av
+import imagecodecs
+import numpy as np
+from PIL import Image
+from pydicom import Dataset, dcmwrite, uid
+from pydicom.dataset import FileMetaDataset
+from pydicom.encaps import encapsulate
+
+PATIENT = {
+    "PatientName": "Zebulon^Quux",
+    "PatientID": "ID-774411",
+    "PatientBirthDate": "19310203",
+    "InstitutionName": "Saint Xyzzy",
+}
+
+
+def _pillow(kind, **options):
+    def encode(frame):
+        Image.fromarray(frame).save(stream := io.BytesIO(), kind, **options)
+        return stream.getvalue()
+
+    return encode
+
+
+def _lossless_jpeg(frame):
+    space = "RGB" if frame.ndim == 3 else "GRAYSCALE"
+    options = {"colorspace": space, "outcolorspace": space, "bitspersample": 8 * frame.itemsize}
+    return imagecodecs.jpeg8_encode(frame, lossless=True, predictor=1, **options)
+
+
+ENCODERS = {
+    uid.JPEGBaseline8Bit: _pillow("JPEG", quality=98),
+    uid.JPEG2000Lossless: _pillow("JPEG2000", no_jp2=True),
+    uid.JPEGLosslessSV1: _lossless_jpeg,
+}
+
+
+def region(x, y, width, height, cm=0.02, cm_x=None, kind=1, shape=1, units=3):
+    about = Dataset()
+    about.RegionSpatialFormat, about.RegionDataType = shape, kind
+    about.RegionLocationMinX0, about.RegionLocationMaxX1 = x, x + width - 1
+    about.RegionLocationMinY0, about.RegionLocationMaxY1 = y, y + height - 1
+    about.PhysicalUnitsXDirection, about.PhysicalUnitsYDirection = units, 3
+    about.PhysicalDeltaX, about.PhysicalDeltaY = cm_x or cm, cm
+    return about
+
+
+def dicom(path, frames, colours="MONOCHROME2", syntax=uid.ExplicitVRLittleEndian, **fields):
+    frames, order = np.array(frames), "<" if syntax.is_little_endian else ">"
+    file = Dataset()
+    file.file_meta = FileMetaDataset()
+    file.SOPClassUID = fields.pop("SOPClassUID", uid.UltrasoundMultiFrameImageStorage)
+    file.SOPInstanceUID = "1.2.3"
+    file.NumberOfFrames, file.Rows, file.Columns = frames.shape[:3]
+    file.SamplesPerPixel, file.PhotometricInterpretation = 1 + 2 * (frames.ndim == 4), colours
+    file.BitsAllocated = file.BitsStored = 8 * frames.itemsize
+    file.PixelRepresentation = file.PlanarConfiguration = 0
+    if (palette := fields.pop("palette", None)) is not None:
+        for colour, table in zip(("Red", "Green", "Blue"), palette.T, strict=True):
+            words = (table.astype(np.uint16) << 8).astype(f"{order}u2").tobytes()
+            file.add_new(f"{colour}PaletteColorLookupTableDescriptor", "US", [len(table), 0, 16])
+            file.add_new(f"{colour}PaletteColorLookupTableData", "OW", words)
+    file.update(PATIENT | fields)
+    file.HighBit = file.BitsStored - 1
+    file.file_meta.TransferSyntaxUID = (
+        uid.ExplicitVRLittleEndian if syntax == uid.RLELossless else syntax
+    )
+    if syntax in ENCODERS:
+        file.add_new("PixelData", "OB", encapsulate([bytes(ENCODERS[syntax](f)) for f in frames]))
+    else:
+        stored = frames.astype(frames.dtype.newbyteorder(order)).tobytes()
+        file.add_new("PixelData", "OB" if frames.itemsize == 1 else "OW", stored)
+    if syntax == uid.RLELossless:
+        file.compress(syntax)
+    dcmwrite(path, file, enforce_file_format=True)
+    return path
+
+
+def video(path, frames, codec="mpeg4", pixels="yuv420p", rotation=0):
+    with av.open(path, "w") as container:
+        stream = container.add_stream(codec, 30)
+        (stream.height, stream.width), stream.pix_fmt = frames[0].shape, pixels
+        stream.bit_rate = 4_000_000
+        if rotation:
+            stream.set_display_rotation(rotation)
+        for frame in frames:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "gray")))
+        container.mux(stream.encode())
+    return path

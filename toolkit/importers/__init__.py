@@ -1,0 +1,1 @@
+"""Public ultrasound sets, from the layouts of their publishers to datasets."""
