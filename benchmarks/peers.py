@@ -101,7 +101,7 @@ def mean_work(pipeline: Pipeline, by_stage: list[int], frames: list[Frame]) -> f
 
 def measure(model: str, work: Path, peak: tuple[Runner, int]) -> dict[str, Row]:
     folder, pipeline = work / model, pipeline_of(model)
-    count, rounds = (2, 9) if model in UNTRAINED else (25, 7 if "tisa" in model else 15)
+    count, rounds = (2, 11) if model in UNTRAINED else (15, 9 if "tisa" in model else 21)
     samples = at_most(dataset_of(model, pipeline, work).split("test"), count)
     frames = [sample.load().frame for sample in samples]
     tools = [path.name for path in sorted(folder.iterdir()) if (path / "manifest.json").exists()]

@@ -15,7 +15,6 @@ class Layer(NamedTuple):
     node: onnx.NodeProto
     shape: tuple[int, ...]  # of its result
     work: int  # multiply-accumulates
-    channels: int  # that each of its sums runs over
 
     @property
     def name(self) -> str:
@@ -32,10 +31,9 @@ def layers_of(model: onnx.ModelProto) -> list[Layer]:
 
     def measured(node: onnx.NodeProto) -> Layer:
         data, weight, result = (shapes[name] for name in (*node.input[:2], node.output[0]))
-        if node.op_type in ("Gemm", "MatMul"):
-            return Layer(node, result, math.prod(result) * data[-1], data[-1])
+        depth = data[-1] if node.op_type in ("Gemm", "MatMul") else math.prod(weight[1:])
         positions = math.prod(data if node.op_type == "ConvTranspose" else result)
-        return Layer(node, result, positions * math.prod(weight[1:]), data[1])
+        return Layer(node, result, positions * depth)
 
     return [measured(node) for node in graph.node if node.op_type in HEAVY_OPS]
 

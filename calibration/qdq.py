@@ -15,8 +15,8 @@ from ustk.calibration.layers import HEAVY_OPS, after, attention, before, inner, 
 from ustk.calibration.ranges import Ranges
 from ustk.calibration.weights import on_int8_grid
 
-PACKED_CHANNELS = 4  # an int8 kernel takes this many at once, so it gains nothing on a grey frame
 WORTHWHILE_SHARE = 0.005  # of a stage's work
+MOST_WIDENING = 4  # of a range, to match its neighbours': it costs two bits
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,28 @@ class Profile:
     activations: QuantType
     ops: tuple[str, ...]
     options: dict[str, Any] = field(default_factory=dict)
-    quantizes_ends: bool = False  # whether a first or last layer can be worth its error
+    # The first and last layers are where 8 bits cost most. These say which can be worth it.
+    first_layers: bool = False
+    last_layers: bool = False
+    shares_ranges: bool = False  # among what is concatenated, which spares a second rounding
 
 
 INPUTS_ONLY = {"OpTypesToExcludeOutputQuantization": list(HEAVY_OPS)}
 
 # ONNX Runtime's integer kernels need a pair on every tensor from one heavy op to the next.
-ONNX_RUNTIME = Profile(QuantType.QUInt8, (*HEAVY_OPS, "Add", "Concat", "MaxPool", "Relu", "Resize"))
+# They round their results too, which a last layer cannot afford.
+ONNX_RUNTIME = Profile(
+    QuantType.QUInt8, (*HEAVY_OPS, "Add", "Concat", "MaxPool", "Relu", "Resize"), first_layers=True
+)
 # The others fuse a residual sum into its convolution, and so spare it a rounding.
-OPENVINO = Profile(QuantType.QUInt8, HEAVY_OPS, INPUTS_ONLY, quantizes_ends=True)
+OPENVINO = Profile(
+    QuantType.QUInt8,
+    (*HEAVY_OPS, "MaxPool"),
+    INPUTS_ONLY | {"ForceQuantizeNoInputCheck": True},
+    first_layers=True,
+    last_layers=True,
+    shares_ranges=True,
+)
 SYMMETRIC = Profile(
     QuantType.QInt8,
     HEAVY_OPS,
@@ -53,16 +66,26 @@ class Plan:
 
 
 def never_worth_int8(model: onnx.ModelProto, profile: Profile) -> frozenset[str]:
-    """Attention, whose mean weight is less than one 8-bit step, and ends that would save no time.
-
-    The first and last layers are where 8 bits cost most.
-    """
+    """Attention, whose mean weight is less than one 8-bit step, and ends that save too little."""
     nodes, layers = list(model.graph.node), layers_of(model)
-    between, attending = inner(nodes), attention(nodes)
-    least = WORTHWHILE_SHARE * sum(layer.work for layer in layers)
-    dear = {each.name for each in layers if each.work >= least and each.channels >= PACKED_CHANNELS}
-    worth = (between | dear if profile.quantizes_ends else between) - attending
-    return frozenset(layer.name for layer in layers) - worth
+    names, total = frozenset(layer.name for layer in layers), sum(layer.work for layer in layers)
+    dear = {layer.name for layer in layers if layer.work >= WORTHWHILE_SHARE * total}
+    first, last = names - after(nodes, names), names - before(nodes, names)
+    spared = first - dear if profile.first_layers else first
+    spared |= last - dear if profile.last_layers else last
+    return spared | names & attention(nodes)
+
+
+def _shared(model: onnx.ModelProto, ranges: Ranges) -> Ranges:
+    """A skip connection takes the range of the concatenation that it joins, if that is near."""
+    read = {node.input[0] for node in model.graph.node if node.op_type in HEAVY_OPS}
+    joins = (n for n in model.graph.node if n.op_type == "Concat" and n.output[0] in read)
+    return ranges | {
+        name: whole
+        for join in joins
+        for name in ranges.keys() & join.input
+        if np.ptp(whole := ranges[join.output[0]]) <= MOST_WIDENING * np.ptp(ranges[name])
+    }
 
 
 def int8_share(model: onnx.ModelProto, plan: Plan) -> float:
@@ -98,6 +121,7 @@ def quantize(model: onnx.ModelProto, plan: Plan) -> onnx.ModelProto:
     """A Q/DQ copy of `model`."""
     copy = onnx.shape_inference.infer_shapes(model)
     _prepare(copy.graph, plan)
+    ranges = _shared(model, plan.ranges) if plan.profile.shares_ranges else plan.ranges
     quantizer = QDQQuantizer(
         copy,
         per_channel=True,
@@ -108,7 +132,7 @@ def quantize(model: onnx.ModelProto, plan: Plan) -> onnx.ModelProto:
             CalibrationMethod.MinMax,
             {
                 name: tuple(np.array(end, np.float32) for end in ends)
-                for name, ends in plan.ranges.items()
+                for name, ends in ranges.items()
             },
         ),
         nodes_to_quantize=[],

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from ustk import CheckFailed
 from ustk.calibration.layers import layers_of
-from ustk.calibration.qdq import ONNX_RUNTIME, OPENVINO, never_worth_int8
+from ustk.calibration.qdq import ONNX_RUNTIME, OPENVINO, SYMMETRIC, never_worth_int8
 from ustk.calibration.ranges import RULES, RangeObserver, histogram, range_of
-from ustk.calibration.recording import record
+from ustk.calibration.recording import calls_per_frame, record
 from ustk.calibration.weights import round_kernels
 from ustk.export.pipeline import Stage
 from ustk.export.tracing import TracedStage
@@ -56,6 +56,8 @@ def test_every_repeat_of_a_skipped_stage_is_observed():
     bright = pipeline.inputs(np.full((4, 6), 255, np.uint8))
     record(pipeline.steps, [bright], {1: lambda inputs: seen.append(inputs["in_value"].max())})
     assert seen == [1, 2, 4]
+    dark = pipeline.inputs(np.zeros((4, 6), np.uint8))
+    assert calls_per_frame(pipeline.steps, [bright, dark]) == [1, 1.5]
 
 
 def test_memory_is_flat_from_32_to_512_frames(traced_toy):
@@ -80,7 +82,11 @@ def test_attention_stays_in_float_and_its_projections_do_not():
         )
     network = torch.nn.Sequential(torch.nn.Linear(8, 8), block, torch.nn.Linear(8, 8))
     traced = TracedStage(Stage("s", network, ("x",), ("y",)), {"in_x": np.zeros((1, 4, 8), "f")})
-    for profile, ends in ((ONNX_RUNTIME, True), (OPENVINO, False)):
+    for profile, first, last in (
+        (SYMMETRIC, True, True),
+        (ONNX_RUNTIME, False, True),
+        (OPENVINO, False, False),
+    ):
         spared = never_worth_int8(traced.fp32, profile)
         in_float = [layer.name in spared for layer in layers_of(traced.fp32)]
-        assert in_float == [ends, False, True, True, False, False, False, ends]
+        assert in_float == [first, False, True, True, False, False, False, last]

@@ -44,9 +44,9 @@ def test_a_spoiled_layer_is_named_and_not_those_after_it(
     network, decode = result.stages
     first, middle, last, _ = network.layers
     assert last.snr_db < 25 < last.own_snr_db
-    assert middle.own_snr_db < 20 < 50 < first.own_snr_db
+    assert middle.own_snr_db < 20 < 30 < first.own_snr_db
     assert decode.snr_db < 100 < decode.own_snr_db
-    assert first.in_float == (precision == "int8")
+    assert last.in_float == (precision == "int8" and target != "openvino")
     # A stand-in is never timed.
     assert (middle.ms is None) == (network.ms is None) == (result.evidence == "simulated")
 

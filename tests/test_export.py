@@ -57,7 +57,7 @@ def test_only_the_network_is_quantized(toy_bundle):
 
     assert quantized("network.onnx")
     assert not quantized("decode.onnx")
-    assert read_manifest(toy_bundle).stages[0].int8_share == round(576 / (72 + 576 + 32), 4)
+    assert read_manifest(toy_bundle).stages[0].int8_share == round((72 + 576) / (72 + 576 + 32), 4)
 
 
 def test_a_missed_limit_leaves_a_report_and_no_bundle(export_toy, tmp_path):

@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 from zipfile import ZipFile
 
+import media
 import pytest
+import toys
+from pydicom import uid
 
 from ustk.export.writer import TARGETS
 
@@ -18,6 +21,11 @@ PACKAGES = {
     "calibration": "ustk/calibration",
     "runtimes": "ustk/runtimes",
 }
+WITH_NO_VARIANTS = """
+import ustk.cli, ustk.data.variants as variants
+variants.with_variants.__defaults__ = (1,)
+ustk.cli.main()
+"""
 
 
 def python(*words, **options):
@@ -73,19 +81,25 @@ def test_the_job_opens_no_connection_and_leaves_home_alone(site, tmp_path):
     loopback = "import socket; s = socket.create_server(('127.0.0.1', 0))"
     assert connections("-c", f"{loopback}; socket.create_connection(s.getsockname())")
 
+    frames = [toys.blob(0)[0]]
+    media.dicom(tmp_path / "a.dcm", frames, syntax=uid.JPEGLosslessSV1)
+    media.video(tmp_path / "a.mp4", frames)
     every_target = " ".join(f"--target {target}" for target in TARGETS)
     bundles = [f"bundles/lesion-{target}-int8" for target in ("onnx", "openvino")]
     for command in [
         "data synth lesion -o data --count 40",
         f"export lesion {every_target} --precision int8 --data data",
         *(f"run {bundle} data/images/lesion-0-0000.png -o results" for bundle in bundles),
+        f"run {bundles[0]} a.dcm a.mp4",
         f"bench {' '.join(bundles)} --frames 5",
         "doctor",
     ]:
-        assert connections("-m", "ustk", *command.split()) == []
+        assert connections("-c", WITH_NO_VARIANTS, *command.split()) == []
     assert list(home.iterdir()) == []
 
 
 def test_help_loads_no_framework_or_runtime():
     modules = python("-c", "import sys, ustk.cli; print(*sys.modules)").split()
-    assert not {"torch", "scipy", "onnx", "onnxruntime", "openvino", "coremltools"} & set(modules)
+    assert not {"torch", "scipy", "onnx", "onnxruntime", "openvino", "coremltools", "av"} & set(
+        modules
+    )

@@ -17,7 +17,7 @@ from ustk.runtimes.manifest import read_manifest
 def test_the_demo_bundle_runs_in_int8(demo_bundle):
     assert ustk_json("verify", demo_bundle)["passed"]
     bundle = ustk.load(demo_bundle)
-    assert bundle.sessions[0].describe().kernels == {"fp32": 2, "int8": 21}
+    assert bundle.sessions[0].describe().kernels == {"fp32": 1, "int8": 22}
     assert bundle.manifest.parity.data == "phantoms"
 
 
@@ -45,7 +45,7 @@ def test_uncertainty_tracks_error_on_other_scanners(demo_bundle, real_data, name
     assert metrics["uncertainty_dice_correlation"] <= -0.3
 
 
-def test_int8_passes_on_real_data_for_every_target(real_data, tmp_path):
+def test_int8_passes_on_real_data_for_every_target(real_data, tmp_path, few_frames):
     targets = [f"--target={target}" for target in TARGETS]
     options = ["--precision", "int8", "--data", real_data / "breast", "-o", tmp_path]
     reports = ustk_json("export", "lesion", *targets, *options)

@@ -154,9 +154,9 @@ def test_a_file_that_is_no_graph_is_named(target, build, tmp_path):
     ("target", "precision", "kernels"),
     [
         ("onnx", "fp32", {"fp32": 3}),
-        ("onnx", "int8", {"fp32": 2, "int8": 1}),
+        ("onnx", "int8", {"fp32": 1, "int8": 2}),
         ("openvino", "fp32", {"fp32": 3}),
-        ("openvino", "int8", {"fp32": 1, "int8": 2}),
+        ("openvino", "int8", {"int8": 3}),
     ],
 )
 def test_cpu_runtimes_report_what_really_runs(build, precision, kernels):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ustk.calibration.bias import BiasObserver
 from ustk.calibration.layers import Layer, layers_of
 from ustk.calibration.ranges import DEFAULT_RULE, RULES
-from ustk.calibration.recording import record
+from ustk.calibration.recording import calls_per_frame, record
 from ustk.calibration.search import Harm, Plans, Site, fewest, in_float
 from ustk.data.dataset import Sample
 from ustk.data.variants import at_most
@@ -18,7 +18,7 @@ from ustk.progress import track
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.runner import Tensors
 
-RANKING_FRAMES, BIAS_FRAMES = 8, 32
+RANKING_FRAMES, BIAS_FRAMES, COUNTING_FRAMES = 8, 32, 64
 LEAST_SAVING = 0.02  # of the mean, for a layer whose saving is lost in timing noise
 
 Build = Callable[[Precision, Plans | None], SavedFiles]
@@ -35,6 +35,7 @@ class Rescuer:
     ) -> None:
         self._traced, self._build, self._passes, self._train = traced, build, passes, train
         models, frames = [stage.fp32 for stage in traced.stages], self._inputs(val, RANKING_FRAMES)
+        self._val = val
         self._harm = Harm(traced.fp32_steps, models, frames, traced.pipeline.probes)
 
     def __call__(self, plans: Plans) -> tuple[Plans, Rescue] | None:
@@ -53,7 +54,11 @@ class Rescuer:
 
         harms = {site: self._harm_of(site, better, layers) for site in track(layers, "Ranking")}
         saved = self._ms_saved(better)
-        gains = {site: saved.get(site, 0) if saved else layers[site].work for site in layers}
+        calls = calls_per_frame(self._traced.fp32_steps, self._inputs(self._val, COUNTING_FRAMES))
+        gains = {
+            site: calls[site.stage] * (saved.get(site, 0) if saved else layer.work)
+            for site, layer in layers.items()
+        }
         least = LEAST_SAVING * sum(map(abs, gains.values())) / max(len(gains), 1) or 1
         ranked = sorted(layers, key=lambda site: -harms[site] / max(gains[site], least))
         chosen = fewest(ranked, lambda sites: self._meets(in_float(better, sites)))

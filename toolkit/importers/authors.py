@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from scipy.io import loadmat
 
 from ustk.data.clips import check_size
@@ -19,7 +19,7 @@ LANDMARKS = dict(zip(("l0", "l1", "l2", "l3"), LAMINAE, strict=True))
 
 class Shape(BaseModel):
     label: str
-    points: list[tuple[float, float]] = Field(min_length=1)
+    points: list[tuple[FiniteFloat, FiniteFloat]] = Field(min_length=1)
 
 
 class LabelMe(BaseModel):

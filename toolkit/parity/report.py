@@ -45,7 +45,7 @@ class FloatLayer(Record):
     stage: str
     layer: str
     harm: float  # the probes' squared relative error, with this layer alone in int8
-    ms_saved: float | None
+    ms_saved: float | None  # in one call of its stage
 
 
 class Rescue(Record):
