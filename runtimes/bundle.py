@@ -64,6 +64,19 @@ class Bundle:
         for _ in range(self.lanes - 1):
             self._free.put(list(zip(manifest.stages, lane(), strict=True)))
 
+    @property
+    def identity(self) -> dict[str, str]:
+        """The keys that say which bundle a result is of, and where it ran."""
+        return {
+            "bundle": str(self.folder),
+            "model": self.manifest.model,
+            "target": self.manifest.target,
+            "precision": self.manifest.precision,
+            "fingerprint": self.manifest.fingerprint,
+            "evidence": "executed",
+            "device": self.sessions[0].device,
+        }
+
     def pool(self, frame: Frame, *, skips: bool = True, keep: list[str] | None = None) -> Tensors:
         """The tensors that the stages write for one frame, probes included."""
         inputs, steps = self.manifest.input.tensors(frame), self._free.get()

@@ -22,7 +22,6 @@ class Execution:
     """How a stage really runs, read back from its runtime."""
 
     provider: str
-    device: str
     threads: int | None
     kernels: dict[str, int]  # convolutions and matrix products, by arithmetic precision
     float_precision: str  # of everything that is not an integer kernel
@@ -34,6 +33,8 @@ class Execution:
 
 class Session(Protocol):
     """One stage's file, loaded on one device. Not safe to share between threads."""
+
+    device: str  # the hardware's own name
 
     def __call__(self, inputs: Tensors) -> Tensors:
         """Port names to float32 arrays, or to handles on its own buffers.

@@ -50,6 +50,7 @@ def devices() -> list[str]:
 class CoreMlSession:
     def __init__(self, path: Path, device: str) -> None:
         self._ct = ct = coremltools()
+        self.device = f"macOS {platform.mac_ver()[0]} {platform.machine()}"
         self._units = ct.ComputeUnit[COMPUTE_UNITS[device]]
         # Not MLModel(path): it rewrites a file in the package, and only warns if loading fails.
         self._scratch = TemporaryDirectory(prefix="ustk-")
@@ -67,7 +68,6 @@ class CoreMlSession:
         placed = ", ".join(f"{count} on {unit}" for unit, count in self._placement().items())
         return Execution(
             provider=f"Core ML {self._units.name}" + (f" ({placed})" if placed else ""),
-            device=f"macOS {platform.mac_ver()[0]} {platform.machine()}",
             threads=None,
             kernels={},
             float_precision="unreported",  # Core ML has no way to ask

@@ -44,10 +44,11 @@ EXTRAS = {
     "data": ("scipy", "sklearn"),
     "importers": ("scipy", "openpyxl"),
     "plots": ("matplotlib",),
+    "report": ("matplotlib", "jinja2"),
     "models": _MODELS,
     "paper": ("diffusers",),
     "train": (*_MODELS, "accelerate"),
-    "export": (*_MODELS, "onnx", "onnxscript"),
+    "export": (*_MODELS, "onnx", "onnxscript", "tomli"),
 }
 
 

@@ -30,7 +30,9 @@ def peak_memory_mb() -> float | None:
     """This process's peak resident memory, where the system reports it."""
     if sys.platform == "win32":
         return None
+    if sys.platform == "linux":  # where ru_maxrss starts from the parent's
+        [kilobytes] = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+        return int(kilobytes) * 1024 / 1e6
     import resource
 
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6

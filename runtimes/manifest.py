@@ -5,6 +5,7 @@ import json
 import math
 import operator
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -73,6 +74,24 @@ class Wiring(Record):
     outputs: dict[str, str]
     repeat: int = Field(1, ge=1, le=MAX_REPEAT)
     skip_if: str | None = None
+
+
+def require_wiring(
+    stages: Iterable[tuple[str, Wiring]], start: str, outputs: Iterable[str]
+) -> None:
+    """Every tensor must be written before it is read, whichever stages are skipped."""
+    # A stage that may be skipped supplies only those that the same flag would skip.
+    written: dict[str | None, set[str]] = defaultdict(set, {None: {start}})
+    for name, stage in stages:
+        flag, own = stage.skip_if, set(stage.outputs.values())
+        needed = set(stage.inputs.values()) - written[flag] | ({flag} if flag else set())
+        if unknown := needed - written[None]:
+            raise BadInput(f"{name} reads {unknown}, which no earlier stage writes")
+        written[flag] |= own
+        for changed in own - {flag}:
+            written.pop(changed, None)
+    if missing := set(outputs) - written[None]:
+        raise BadInput(f"no stage always writes the outputs {missing}")
 
 
 class StageSpec(Wiring):
@@ -170,6 +189,12 @@ class Manifest(Record):
         order = ("int8", "fp16", "fp32")
         return min((stage.precision for stage in self.stages), key=order.index)
 
+    @property
+    def fingerprint(self) -> str:
+        """Of the stages' files. It tells which results, from any device, are of one bundle."""
+        hashes = (self.files[name] for name in sorted(self.files) if not name.startswith("golden/"))
+        return hashlib.sha256("".join(hashes).encode()).hexdigest()[:12]
+
     @model_validator(mode="after")
     def _every_file_has_a_hash(self) -> Self:
         used = [stage.file for stage in self.stages]
@@ -183,18 +208,9 @@ class Manifest(Record):
 
     @model_validator(mode="after")
     def _every_tensor_is_written_before_it_is_read(self) -> Self:
-        # A stage that may be skipped supplies only those that the same flag would skip.
-        written: dict[str | None, set[str]] = defaultdict(set, {None: {self.input.name}})
-        for stage in self.stages:
-            flag, outputs = stage.skip_if, set(stage.outputs.values())
-            needed = set(stage.inputs.values()) - written[flag] | ({flag} if flag else set())
-            if unknown := needed - written[None]:
-                raise ValueError(f"{stage.file} reads {unknown}, which no earlier stage writes")
-            written[flag] |= outputs
-            for changed in outputs - {flag}:
-                written.pop(changed, None)
-        if missing := set(self.outputs) - written[None]:
-            raise ValueError(f"no stage always writes the outputs {missing}")
+        require_wiring(
+            [(stage.file, stage) for stage in self.stages], self.input.name, self.outputs
+        )
         return self
 
 

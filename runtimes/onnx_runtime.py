@@ -62,6 +62,7 @@ class OnnxSession:
     ) -> None:
         self._model, self._device, self._optimize = model, device, optimize
         self._threads = threads or usable_cores()
+        self.device = cpu_name() if device == "cpu" else device
         self._session = self._create()
         self._outputs = [output.name for output in self._session.get_outputs()]
         self.inputs = {port.name: (port.type, port.shape) for port in self._session.get_inputs()}
@@ -105,7 +106,6 @@ class OnnxSession:
         kernels = Counter(k.arithmetic for k in self.profile(zeros, runs=1) if k.arithmetic)
         return Execution(
             provider=self._session.get_providers()[0],
-            device=cpu_name() if self._device == "cpu" else self._device,
             threads=self._threads,
             kernels=dict(kernels),
             float_precision="fp16" if kernels["fp16"] else "fp32",

@@ -37,6 +37,7 @@ ov = _import_openvino()
 
 HEAVY_LAYERS = ("Convolution", "Deconvolution", "FullyConnected", "MatMul")
 EXACT_CPU = {"DYNAMIC_QUANTIZATION_GROUP_SIZE": 0}  # or it may round activations by itself
+SUMS_IN_FLOAT = {"LP_TRANSFORMS_MODE": False}  # with the same rounding to int8
 
 
 @cache
@@ -46,6 +47,19 @@ def core() -> Any:
 
 def devices() -> list[str]:
     return [device.lower() for device in core().available_devices]
+
+
+@cache
+def int8_saturates() -> bool:
+    """Whether uint8 x int8 sums overflow here, as they do on x86 processors that lack VNNI."""
+    ops, ends = ov.opset13, (np.float32(0), np.float32(255))
+    source = ops.parameter([1, 64, 4, 4], np.float32)
+    weights = ops.convert(ops.constant(np.full((16, 64, 1, 1), 127, np.int8)), np.float32)
+    scaled = ops.multiply(weights, ops.constant(np.full((16, 1, 1, 1), 1 / 127, np.float32)))
+    rounded = ops.fake_quantize(source, *ends, *ends, levels=256)
+    sums = ops.convolution(rounded, scaled, [1, 1], [0, 0], [0, 0], [1, 1])
+    probe = core().compile_model(ov.Model(sums, [source]), "CPU", {"INFERENCE_NUM_THREADS": 1})
+    return not np.allclose(probe(np.full((1, 64, 4, 4), 255, np.float32))[0], 64 * 255, rtol=0.01)
 
 
 class Buffer:
@@ -73,7 +87,10 @@ class OpenVinoSession:
             self._config |= EXACT_CPU | {"ENABLE_CPU_PINNING": False}
             if threads:
                 self._config["INFERENCE_NUM_THREADS"] = threads
+            if precision == "int8" and int8_saturates():
+                self._config |= SUMS_IN_FLOAT
         self._path, self._device = path, device
+        self.device = core().get_property(device, "FULL_DEVICE_NAME").strip()
         self._model = self._from_cache() if cache else self._compile()
         self._request = request = self._model.create_infer_request()
         self._ports = {port.any_name: port for port in self._model.inputs}
@@ -88,15 +105,14 @@ class OpenVinoSession:
     def _from_cache(self) -> Any:
         # Not OpenVINO's CACHE_DIR, which knows a file by its name and date.
         sources = [path for path in (self._path, self._path.with_suffix(".bin")) if path.exists()]
-        built_for = f"{self._name}, {cpu_features()}, OpenVINO {ov.get_version()}, {self._config}"
+        built_for = f"{self.device}, {cpu_features()}, OpenVINO {ov.get_version()}, {self._config}"
         blob = cached(
             sources, built_for, lambda: self._compile().export_model().getvalue(), ".blob"
         )
-        return core().import_model(blob, self._device, self._config)
-
-    @property
-    def _name(self) -> str:
-        return core().get_property(self._device, "FULL_DEVICE_NAME").strip()
+        try:
+            return core().import_model(blob, self._device, self._config)
+        except RuntimeError:  # compiled for other instructions, as in a home that machines share
+            return self._compile()
 
     def __call__(self, inputs: dict[str, Any]) -> dict[str, Any]:
         for name, own in self._own.items():
@@ -140,7 +156,6 @@ class OpenVinoSession:
         read = self._model.get_property
         return Execution(
             provider=f"OpenVINO {','.join(read('EXECUTION_DEVICES'))}",
-            device=self._name,
             threads=read("INFERENCE_NUM_THREADS") if self._device == "CPU" else None,
             kernels=dict(Counter(k.arithmetic for k in self._kernels(self._model) if k.arithmetic)),
             float_precision=self._floats,

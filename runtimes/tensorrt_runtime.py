@@ -56,7 +56,7 @@ def kernels_of(engine_information: str) -> dict[str, int]:
 class TensorRtSession:
     def __init__(self, path: Path, precision: Precision, gpu: Gpu) -> None:
         self._trt = trt = _tensorrt()
-        self._gpu, self._precision = gpu, precision
+        self._gpu, self._precision, self.device = gpu, precision, gpu.name
         built_for = f"{gpu.name}, TensorRT {trt.__version__}, {SETTINGS}"
         plan = cached([path], built_for, lambda: build_engine(trt, path), ".engine")
         self._runtime = trt.Runtime(logger(trt))  # it must outlive the engine
@@ -91,7 +91,6 @@ class TensorRtSession:
         inspector = self._engine.create_engine_inspector()
         return Execution(
             provider=f"TensorRT {self._trt.__version__}",
-            device=self._gpu.name,
             threads=None,
             kernels=kernels_of(
                 inspector.get_engine_information(self._trt.LayerInformationFormat.JSON)

@@ -94,12 +94,8 @@ def _measure(
     memory_mb = peak_memory_mb()  # before describe(), which may load a second copy
     executions = [session.describe() for session in bundle.sessions]
     return {
-        "bundle": str(folder),
-        "model": manifest.model,
-        "target": manifest.target,
-        "precision": manifest.precision,
-        "evidence": "executed",
-        "device": executions[0].device,
+        **bundle.identity,
+        "runner": "python",
         "provider": executions[0].provider,
         "threads": executions[0].threads,
         "lanes": bundle.lanes,

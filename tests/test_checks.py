@@ -9,8 +9,9 @@ import pytest
 from ustk import BadInput
 from ustk.parity.checks import judge
 from ustk.parity.comparison import Comparison, Pair
+from ustk.parity.junit import write_junit
 from ustk.parity.limits import Limits
-from ustk.parity.report import Report, WorstFrame, write_junit
+from ustk.parity.report import Report, WorstFrame
 
 THRESHOLD = 0.5
 PERFECT = {
@@ -115,6 +116,8 @@ def test_junit_keeps_file_names_as_text(tmp_path):
         model="m",
         target="onnx",
         precision="int8",
+        fingerprint="",
+        device=None,
         passed=False,
         evidence="executed",
         checks=checks,

@@ -21,6 +21,7 @@ PACKAGES = {
     "calibration": "ustk/calibration",
     "runtimes": "ustk/runtimes",
 }
+NOT_PYTHON = shutil.ignore_patterns("__pycache__", "cpp", "swift")
 WITH_NO_VARIANTS = """
 import ustk.cli, ustk.data.variants as variants
 variants.with_variants.__defaults__ = (1,)
@@ -35,14 +36,18 @@ def python(*words, **options):
     return result.stdout
 
 
+def copy_source(work):
+    for folder in PACKAGES:
+        shutil.copytree(ROOT / folder, work / folder, ignore=NOT_PYTHON)
+    for file in ("pyproject.toml", "README.md", "LICENSE", "NOTICE"):
+        shutil.copy(ROOT / file, work)
+    return work
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """A folder into which the wheel is unpacked."""
-    work = tmp_path_factory.mktemp("wheel")
-    for folder in PACKAGES:
-        shutil.copytree(ROOT / folder, work / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for file in ("pyproject.toml", "README.md", "LICENSE", "NOTICE"):
-        shutil.copy(ROOT / file, work)
+    work = copy_source(tmp_path_factory.mktemp("wheel"))
     python("-m", "build", "--wheel", "--no-isolation", cwd=work)
     with ZipFile(next(work.glob("dist/*.whl"))) as wheel:
         wheel.extractall(work / "site")
@@ -71,7 +76,7 @@ def test_the_job_opens_no_connection_and_leaves_home_alone(site, tmp_path):
     ]
     # No CI variable: the vendors switch their telemetry off when they see one.
     environment = {"PATH": os.environ["PATH"], "HOME": str(home), "PYTHONPATH": str(site)}
-    environment["USTK_CACHE"] = os.environ["USTK_CACHE"]
+    environment["USTK_CACHE"] = environment["MPLCONFIGDIR"] = os.environ["USTK_CACHE"]
 
     def connections(*words):
         python(*words, under=strace, env=environment, cwd=tmp_path)
@@ -92,6 +97,7 @@ def test_the_job_opens_no_connection_and_leaves_home_alone(site, tmp_path):
         *(f"run {bundle} data/images/lesion-0-0000.png -o results" for bundle in bundles),
         f"run {bundles[0]} a.dcm a.mp4",
         f"bench {' '.join(bundles)} --frames 5",
+        "report bundles -o report.html",
         "doctor",
     ]:
         assert connections("-c", WITH_NO_VARIANTS, *command.split()) == []

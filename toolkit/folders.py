@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ustk.runtimes.errors import BadInput
+from ustk.runtimes.manifest import MANIFEST
 
 # File managers leave these in any folder they show.
 LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
@@ -43,6 +44,21 @@ def refuse_inside_bundle(path: Path, bundle: Path) -> None:
         raise BadInput(
             f"{path} is inside the bundle, which must hold no patient data. Write elsewhere."
         )
+
+
+def refuse_inside_any_bundle(path: Path) -> None:
+    for folder in path.resolve().parents:
+        if (folder / MANIFEST).is_file() and (folder / "golden").is_dir():
+            refuse_inside_bundle(path, folder)
+
+
+def refuse_foreign_file(path: Path, mark: str, what: str) -> None:
+    """Only an empty file, or one that starts as ours do, may be overwritten."""
+    if path.exists():
+        with path.open("rb") as file:
+            start = file.read(200)
+        if start and mark.encode() not in start:
+            raise BadInput(f"{path} exists and is not {what}. Move it, or write elsewhere.")
 
 
 def _exchange(first: Path, second: Path) -> bool:

@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from ustk.folders import new_file
-from ustk.runtimes.errors import BadInput
+from ustk.folders import new_file, refuse_foreign_file
 from ustk.stats import bland_altman, show
 from ustk.tasks.facts import Measured
 
@@ -57,8 +56,7 @@ def plot_roc(points: Sequence[Sequence[float]], folder: Path) -> Path:
 
 
 def _saved(figure: Figure, path: Path) -> Path:
-    if path.exists() and MARK.encode() not in path.read_bytes()[:200]:
-        raise BadInput(f"{path} is not a plot of ustk eval. Move it, or write elsewhere with -o.")
+    refuse_foreign_file(path, MARK, "a plot of ustk eval")
     with new_file(path) as draft:
         figure.savefig(draft, dpi=120, metadata={"Software": MARK})
     return path

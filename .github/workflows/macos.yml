@@ -21,4 +21,5 @@ jobs:
           python-version: "3.11"
       - run: make setup
       - run: .venv/bin/ustk doctor
-      - run: .venv/bin/pytest -k coreml
+      - run: swiftc -typecheck runtimes/swift/UstkBundle.swift
+      - run: .venv/bin/pytest -k coreml --ignore tests/device # builds and runs the Swift file too

@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from ustk.cli import data, deploy, device, explain, making, models
+from ustk.cli import ci, data, deploy, device, explain, making, models
 from ustk.cli.output import complain
 from ustk.runtimes.errors import BadInput, UstkError
 
@@ -50,6 +50,8 @@ app.command()(explain.explain)
 app.command()(device.verify)
 app.command()(device.bench)
 app.command()(device.run)
+app.command()(ci.check)
+app.command()(ci.report)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """The commands that need only the base install: run, verify, bench and doctor."""
 
 import platform
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,6 +15,7 @@ from ustk.data.region import Region
 from ustk.inference import run as inference
 from ustk.progress import printable, status
 from ustk.runtimes import selftest
+from ustk.runtimes.baseline import Baseline
 from ustk.runtimes.bundle import load
 from ustk.runtimes.contract import RUNTIMES, runtime_for
 from ustk.runtimes.errors import EXTRAS, Unavailable, UstkError, missing_modules
@@ -69,13 +71,12 @@ def verify(
     folder: BundleFolder, device: Device = None, threads: Threads = None, as_json: Json = False
 ) -> None:
     """Check a bundle's files, and its answers on this machine against PyTorch's stored ones."""
-    checks = selftest.verify(load(folder, device=device, threads=threads))
+    bundle = load(folder, device=device, threads=threads)
+    checks = selftest.verify(bundle)
     passed = all(check.passed for check in checks)
     if as_json:
         results = [check.model_dump() for check in checks]
-        print_json(
-            {"bundle": str(folder), "passed": passed, "evidence": "executed", "checks": results}
-        )
+        print_json(bundle.identity | {"passed": passed, "checks": results})
     else:
         print_checks(checks)
         say(f"{folder}: {'verified' if passed else 'FAILED'} (evidence: executed)", "bold")
@@ -88,16 +89,33 @@ def bench(
     threads: Threads = None,
     frames: Annotated[int, typer.Option(min=1, help="How many frames to time.")] = 500,
     throughput: Throughput = False,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="An earlier --json. Exit 1 on a slowdown against it."),
+    ] = None,
+    max_slowdown: Annotated[
+        float, typer.Option(metavar="PERCENT", callback=above_zero, help="With --baseline.")
+    ] = 20,
     as_json: Json = False,
 ) -> None:
     """Time bundles, from a frame in memory to its results."""
-    results = [
-        benchmark(path, device=device, threads=threads, count=frames, throughput=throughput)
-        for path in folders
-    ]
+    earlier, results = Baseline(baseline, max_slowdown / 100) if baseline else None, []
+    for path in folders:
+        measure = partial(
+            benchmark, path, device=device, threads=threads, count=frames, throughput=throughput
+        )
+        results.append(earlier.judge(measure) if earlier else measure())
     if as_json:
         print_json(results)
-        return
+    else:
+        _print_timings(results)
+    slower = [result for result in results if earlier and not result["baseline"]["passed"]]
+    for result in slower:
+        complain(f"{result['bundle']} is slower than its baseline: {result['baseline']['note']}")
+    exit_unless(not slower)
+
+
+def _print_timings(results: list[dict[str, Any]]) -> None:
     for result in results:
         threads_used = f", {result['threads']} threads" if result["threads"] else ""
         threads_used += f" in each of {result['lanes']} lanes" * (result["lanes"] > 1)
@@ -112,6 +130,8 @@ def bench(
             f"peak memory {memory}, size {result['size_mb']:.1f} MB"
         )
         say("resize {resize_ms:.2f} ms, between stages {runner_ms:.2f} ms".format(**result))
+        if "baseline" in result:
+            say(f"baseline: {result['baseline']['note']}")
         print_table(
             ("Stage", "ms", "Stored", "Ran in", "Kernels"),
             (

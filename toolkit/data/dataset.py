@@ -134,6 +134,9 @@ class Dataset:
     def columns(self) -> tuple[str, ...]:
         return row.columns if (row := self.samples[0].row) else ()
 
+    def title(self, split: str) -> str:
+        return f"{self.folder.resolve().name}, {split.lower()}"
+
     def split(self, name: str, *, labelled: bool = False) -> list[Sample]:
         """The samples of `train`, `val`, `test` or `all`. There is at least one."""
         name = name.lower()

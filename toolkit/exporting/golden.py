@@ -101,5 +101,6 @@ def write_golden(
 def _save(values: NDArray[Any], folder: Path, name: str) -> str:
     file = f"{FOLDER}/{name}.npy"
     binary = np.isin(values, (0, 1)).all()
-    np.save(folder / file, values.astype(np.uint8) if binary else values, allow_pickle=False)
+    stored = np.ascontiguousarray(values, np.uint8 if binary else None)
+    np.save(folder / file, stored, allow_pickle=False)
     return file

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
+from PIL.Image import Image
 
 from ustk.data.dataset import Dataset
 from ustk.data.variants import at_most, with_variants
@@ -15,10 +16,11 @@ from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
 from ustk.exporting.choice import Choice
 from ustk.exporting.golden import golden_frames, write_golden
-from ustk.exporting.settings import Settings
-from ustk.folders import locked, new_folder, scratch_in, write_json
+from ustk.exporting.settings import Asked, Settings
+from ustk.folders import locked, new_folder, scratch_in
 from ustk.parity.gate import candidates_for, gate
 from ustk.parity.report import PoolingCost, Report, StepChoice
+from ustk.parity.worst import delete_report, draw_worst, write_report
 from ustk.phantoms.styles import handheld
 from ustk.progress import printable, status, track
 from ustk.runtimes.errors import BadInput, UstkError
@@ -63,17 +65,20 @@ class Export:
     ) -> None:
         self.traced = TracedPipeline(pipeline)
         self.dataset = task_for(pipeline).labelled(dataset)
-        self.settings, self._about = settings, {"data": data, "steps": steps, "pooling": pooling}
+        self.settings = settings
+        self._about: dict[str, object] = {"data": data, "steps": steps, "pooling": pooling}
+        if data == "user":
+            self._about["dataset"] = dataset.title("test")
         self._allow_int8, self._calibrated = allow_int8, False
-        if settings.precision == "int8" and not allow_int8:
-            raise BadInput(
-                f"int8 needs frames like those {pipeline.model} will see. Give them with --data, "
-                "or export in fp32 or fp16."
-            )
 
-    def _precisions(self, target: str) -> list[Precision]:
-        if self.settings.precision != "auto":
-            return [self.settings.precision]
+    def _precisions(self, target: str, asked: Asked) -> list[Precision]:
+        if asked == "int8" and not self._allow_int8:
+            raise BadInput(
+                f"int8 needs frames like those {self.traced.pipeline.model} will see. "
+                "Give them with --data, or export in fp32 or fp16."
+            )
+        if asked != "auto":
+            return [asked]
         # int8 can be the slower, so `auto` takes it only where it can be timed.
         if self._allow_int8 and not needs_stand_in(target, self.settings.device):
             return ["fp32", "fp16", "int8"]
@@ -84,9 +89,10 @@ class Export:
         self.traced.calibrate(calibration_frames(self.traced.pipeline, self.dataset))
         self._calibrated = True
 
-    def to(self, target: str) -> Report:
+    def to(self, target: str, asked: Asked | None = None) -> Report:
         """Write the report and, only if the gate passes, the bundle."""
-        settings, precisions = self.settings, self._precisions(target)
+        settings = self.settings
+        precisions = self._precisions(target, asked or settings.precision)
         gating = self.dataset.split("test")
         if len(precisions) > 1:
             self.dataset.split("val")  # an empty one should stop the job before its long work
@@ -104,22 +110,22 @@ class Export:
             }
             report = gate(saved, self.traced, gating, settings.limits)
             report = report.model_copy(update=self._about | chosen)
+            sheet = draw_worst(report, saved, self.traced, gating) if settings.pictures else None
             # Two exports at once must not leave one's bundle beside the other's report.
             with locked(settings.output):
-                return self._deliver(saved, report)
+                return self._deliver(saved, report, sheet)
 
-    def _deliver(self, saved: SavedFiles, report: Report) -> Report:
+    def _deliver(self, saved: SavedFiles, report: Report, sheet: Image | None) -> Report:
         output, keep_failed = self.settings.output, self.settings.keep_failed
         # A failure's report has its own name, so that an earlier bundle keeps its own.
         passed, failed = (output / f"{report.name}.{s}.json" for s in ("parity", "failed"))
         if report.passed:
             self._publish(saved, report, output / report.name)
             report = report.model_copy(update={"bundle": str(output / report.name)})
-            failed.unlink(missing_ok=True)
+            delete_report(failed)
         elif keep_failed:
             self._publish(saved, report, keep_failed / f"{report.name}-failed")
-        write_json(report.model_dump(), passed if report.passed else failed)
-        return report
+        return write_report(report, sheet, passed if report.passed else failed)
 
     @cached_property
     def _golden_frames(self) -> Frame:

@@ -7,12 +7,15 @@ from typing import Literal
 from ustk.parity.limits import Limits
 from ustk.runtimes.manifest import Precision
 
+Asked = Precision | Literal["auto"]
+
 
 @dataclass(frozen=True)
 class Settings:
     output: Path
-    precision: Precision | Literal["auto"] = "auto"
+    precision: Asked = "auto"
     limits: Limits = field(default_factory=Limits)
     keep_failed: Path | None = None
     device: str | None = None
     threads: int | None = None
+    pictures: bool = True  # of the worst frames, beside the report

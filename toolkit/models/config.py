@@ -18,9 +18,9 @@ def builtin_models() -> dict[str, Path]:
     }
 
 
-def find_model(name: str) -> Path:
+def find_model(name: str, home: Path = Path()) -> Path:
     """A built-in model's folder, or the folder that `name` spells."""
-    builtin, folder = builtin_models().get(name.lower()), Path(name)
+    builtin, folder = builtin_models().get(name.lower()), home / name
     if not (folder / CONFIG).is_file():
         if builtin:
             return builtin

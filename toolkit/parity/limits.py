@@ -7,7 +7,7 @@ from pydantic import Field, ValidationError
 from typing_extensions import Self
 
 from ustk.runtimes.errors import BadInput, choose, first_cause
-from ustk.runtimes.manifest import Record
+from ustk.runtimes.manifest import Check, Record
 
 MIN_ORIGINALS = 10
 # A choice made on `val` may use this share of the error that the gate allows.
@@ -23,6 +23,14 @@ SHARES = (
     "uncertainty_rank",
 )
 FLOORS = (*SHARES, "psnr_db")
+
+HEADLINES = ("selected_dice", "mask_dice", "within_cell", "top_class", "members", "psnr_db")
+
+
+def agreement_of(checks: Iterable[Check]) -> Check | None:
+    """The one check that says most about a bundle's final answers."""
+    by_name = {check.name: check for check in checks}
+    return next((by_name[name] for name in HEADLINES if name in by_name), None)
 
 
 class Limits(Record):

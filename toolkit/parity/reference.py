@@ -9,6 +9,11 @@ from ustk.runtimes.manifest import Manifest
 
 
 def reference_for(manifest: Manifest, model: str | None) -> Pipeline:
+    if manifest.recipe.get("family") == "custom":
+        raise BadInput(
+            f"{manifest.model} was made in Python, and only that code can rebuild it. "
+            "Call ustk.custom.parity or ustk.custom.explain."
+        )
     folder = find_model(model) if model else builtin_models().get(manifest.model)
     if folder is None:
         raise BadInput(f"{manifest.model} is not a built-in model. Give its folder with --model.")

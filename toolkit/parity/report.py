@@ -1,14 +1,11 @@
 """The gate's report. It names frames, so it is written beside a bundle and never in it."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Literal
-from xml.etree import ElementTree
 
-from ustk.folders import new_file
-from ustk.progress import printable
-from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import Check, Parity, Precision, Record
+
+SHEET_SUFFIX, TILE = ".worst.png", 320  # pixels along each picture of a sheet
 
 
 class WorstFrame(Record):
@@ -23,6 +20,13 @@ class WorstFrame(Record):
         facts += ["decision flipped"] * self.flipped + ["not finite"] * (not self.finite)
         variant = f" ({self.variant})" if self.variant else ""
         return f"{self.input}{variant}: {', '.join(facts) or 'empty on both sides'}"
+
+
+class Sheet(Record):
+    """A picture file, with a row for each of the worst frames."""
+
+    file: str
+    sha256: str
 
 
 class Trial(Record):
@@ -94,9 +98,13 @@ class Report(Parity):
     model: str
     target: str
     precision: Precision
+    fingerprint: str
+    device: str | None  # a stand-in has none
+    dataset: str | None = None  # its folder's name and its split
     bundle: str | None = None
     checked: dict[str, str]
     worst: list[WorstFrame]
+    pictures: Sheet | None = None
     auto: Sequence[Trial] = ()
     steps: StepChoice | None = None
     pooling: PoolingCost | None = None
@@ -111,34 +119,16 @@ class Report(Parity):
         return Parity.model_validate(self.model_dump(include=set(Parity.model_fields)))
 
 
-def check_junit_path(path: Path) -> None:
-    """Only an earlier JUnit report may be overwritten."""
-    if path.exists():
-        with path.open("rb") as file:
-            start = file.read(200)
-        if start and b"<testsuite" not in start:
-            raise BadInput(f"{path} exists and is not a JUnit report. Name another file.")
+class Unfinished(Record):
+    """An export that stopped before its gate could give a verdict."""
 
+    model: str
+    target: str
+    precision: str
+    passed: Literal[False] = False
+    error: str
+    exit_code: int
 
-def write_junit(reports: Sequence[Report], path: Path) -> None:
-    """A suite for each report, and a case for each check."""
-    root = ElementTree.Element("testsuites")
-    for report in reports:
-        name, failures = printable(report.name), sum(not check.passed for check in report.checks)
-        suite = ElementTree.SubElement(
-            root, "testsuite", name=name, tests=str(len(report.checks)), failures=str(failures)
-        )
-        worst = "\n".join(["Worst frames:", *(printable(str(frame)) for frame in report.worst)])
-        for check in report.checks:
-            case = ElementTree.SubElement(suite, "testcase", classname=name, name=check.name)
-            summary = (
-                f"{check.value}, with a limit of {check.relation} {check.limit} "
-                f"(evidence: {check.evidence}). {check.note}"
-            )
-            ElementTree.SubElement(case, "system-out").text = summary
-            if not check.passed:
-                ElementTree.SubElement(case, "failure", message=summary).text = worst
-        ElementTree.SubElement(suite, "system-out").text = worst
-    ElementTree.indent(root)
-    with new_file(path) as draft:
-        ElementTree.ElementTree(root).write(draft, encoding="utf-8", xml_declaration=True)
+    @property
+    def name(self) -> str:
+        return f"{self.model}-{self.target}-{self.precision}"

@@ -59,6 +59,8 @@ def train_ensemble(dataset: Dataset, folder: Path, options: Options, run: Run) -
         shared_trunks=frozen or not paper,
         stretch=not options.no_stretch,
     )
+    if frozen:  # heads are fitted in one process
+        run.team.dismiss_helpers()
     samples = with_scores(dataset).split("train", labelled=True)
     validation = validation_for(config, dataset)
     torch.manual_seed(options.budget.seed)

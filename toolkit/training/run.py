@@ -1,6 +1,7 @@
 """A run of the optimiser that writes a model folder, and can be stopped and resumed."""
 
 import hashlib
+import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from ustk.models.store import halve
 from ustk.runtimes.errors import BadInput
 from ustk.training.checkpoint import Checkpoint
 from ustk.training.loop import BatchLoss, Validation, optimize
+from ustk.training.team import Team
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Budget:
 class Run:
     def __init__(self, folder: Path, budget: Budget, *, resume: bool) -> None:
         """Refuses at once to overwrite earlier work."""
-        self.name, self.budget = folder.resolve().name, budget
+        self.name, self.budget, self.team = folder.resolve().name, budget, Team()
         self.checkpoint = path = folder.resolve().with_name(f"{self.name}.checkpoint")
         if path.exists() and not resume:
             raise BadInput(f"{path} exists. Carry on with --resume, or write elsewhere with -o.")
@@ -55,7 +57,14 @@ class Run:
         seed, minutes = self.budget.seed, self.budget.minutes
         checkpoint = Checkpoint(self.checkpoint, settings | {"seed": seed})
         steps = optimize(
-            network, loss, schedule, checkpoint, seed=seed, minutes=minutes, validation=validation
+            network,
+            loss,
+            schedule,
+            checkpoint,
+            self.team,
+            seed=seed,
+            minutes=minutes,
+            validation=validation,
         )
         halve(network)  # so that thresholds and metrics are those of the weights as stored
         return steps
@@ -83,4 +92,6 @@ def command(*words: object, **options: object) -> str:
             line += [word for item in value for word in (flag, spelt(item))]
         elif value is not None and value is not False:
             line += [flag] if value is True else [flag, spelt(value)]
+    if (processes := os.environ.get("WORLD_SIZE", "1")) != "1":
+        line[:0] = ["accelerate", "launch", "--multi_gpu", "--num_processes", processes, "-m"]
     return shlex.join(line)

@@ -11,19 +11,16 @@ WINDOW = 4  # cells from the peak: room for all of a target that is above half i
 PLANE = (2, 3)
 
 
-class Decode(nn.Module):
-    """An absent landmark is at (0, 0). With none present, the frame is rejected."""
+class Peaks(nn.Module):
+    """Each heatmap's peak, the cell that holds it, weights around that, and their centre."""
 
-    def __init__(self, threshold: float, *, paper: bool, paired: bool) -> None:
+    def __init__(self, height: int, width: int) -> None:
         super().__init__()
-        self.threshold, self.paper, self.paired = threshold, paper, paired
-        self.columns = nn.Buffer(torch.arange(float(CELLS)))
-        self.rows = nn.Buffer(self.columns[:, None].clone())
-        self.order = nn.Buffer(CELLS * self.rows + self.columns)
+        self.columns = nn.Buffer(torch.arange(float(width)))
+        self.rows = nn.Buffer(torch.arange(float(height))[:, None].clone())
+        self.order = nn.Buffer(width * self.rows + self.columns)
 
-    def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        count = head.shape[1] // 4
-        heat = head[:, :count] if self.paper else head[:, :count].sigmoid()
+    def forward(self, heat: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         peak = heat.amax(PLANE, keepdim=True)
         last_peak = ((heat >= peak).float() * self.order).amax(PLANE, keepdim=True)
         at_peak = ((self.order - last_peak).abs() < 0.5).float()
@@ -32,6 +29,25 @@ class Decode(nn.Module):
         weight = near_peak * (heat - peak / 2).relu()
         weight = weight / weight.sum(PLANE, keepdim=True).clamp(min=1e-12)
         cells = torch.stack([(weight * axis).sum(PLANE) for axis in (self.columns, self.rows)], 2)
+        return peak, at_peak, weight, cells
+
+    @staticmethod
+    def _window(at_peak: Tensor, axis: Tensor) -> Tensor:
+        return ((axis - (at_peak * axis).sum(PLANE, keepdim=True)).abs() < WINDOW + 0.5).float()
+
+
+class Decode(nn.Module):
+    """An absent landmark is at (0, 0). With none present, the frame is rejected."""
+
+    def __init__(self, threshold: float, *, paper: bool, paired: bool) -> None:
+        super().__init__()
+        self.threshold, self.paper, self.paired = threshold, paper, paired
+        self.peaks = Peaks(CELLS, CELLS)
+
+    def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        count = head.shape[1] // 4
+        heat = head[:, :count] if self.paper else head[:, :count].sigmoid()
+        peak, at_peak, weight, cells = self.peaks(heat)
 
         present = ((peak > PRESENT_ABOVE).float() * is_sound(head, frame)).sum(PLANE)
         if self.paired:  # the two ends of a lamina count together or not at all
@@ -48,7 +64,3 @@ class Decode(nn.Module):
             score = torch.exp((logarithm * present).sum(1) / found.clamp(min=1.0))
         uncertainty = torch.where(found > 0, score.clamp(0.0, 1.0), torch.ones_like(score))
         return points, present, uncertainty, (uncertainty < self.threshold).float()
-
-    @staticmethod
-    def _window(at_peak: Tensor, axis: Tensor) -> Tensor:
-        return ((axis - (at_peak * axis).sum(PLANE, keepdim=True)).abs() < WINDOW + 0.5).float()

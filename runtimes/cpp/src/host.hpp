@@ -1,0 +1,15 @@
+// Facts about this machine.
+#pragma once
+
+#include <string>
+
+namespace ustk {
+
+std::string cpu_name();
+int usable_cores();
+double peak_memory_mb();
+
+// Whether uint8 x int8 sums overflow here, as they do on x86 processors that lack VNNI.
+bool int8_saturates();
+
+}  // namespace ustk

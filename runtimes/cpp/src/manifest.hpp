@@ -1,0 +1,53 @@
+// manifest.json: what a bundle holds, how to run it, and the hashes that guard it.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tensor.hpp"
+
+namespace ustk {
+
+namespace fs = std::filesystem;
+using Table = std::map<std::string, std::string>;
+
+inline constexpr char kManifest[] = "manifest.json";
+
+struct StageSpec {
+  std::string file, precision;
+  Table inputs, outputs;  // from ports to pool names
+  int repeat;
+  std::optional<std::string> skip_if;
+};
+
+struct Expected {
+  std::string name, file;
+  double tolerance;
+  size_t stride;
+};
+
+struct Golden {
+  std::string frames;
+  std::vector<Expected> unskipped, shipped;
+};
+
+struct Manifest {
+  std::string text, model, target, input;
+  Shape shape;
+  bool resizes;
+  std::vector<StageSpec> stages;
+  std::vector<std::string> results;  // the probes, then the outputs
+  std::optional<Golden> golden;
+  Table files;
+
+  std::string precision() const;
+  std::string fingerprint() const;
+};
+
+// Refuses a bundle that did not pass its gate, or whose files are not those that did.
+Manifest checked_manifest(const fs::path& folder);
+
+}  // namespace ustk

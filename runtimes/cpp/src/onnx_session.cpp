@@ -1,0 +1,137 @@
+// ONNX Runtime, on the CPU.
+#include <onnxruntime_cxx_api.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "errors.hpp"
+#include "host.hpp"
+#include "session.hpp"
+
+namespace ustk {
+namespace {
+
+Ort::Env silent_environment() {
+  setenv("ORT_DISABLE_TELEMETRY", "1", /*overwrite=*/1);  // read as the first one is made
+  Ort::Env environment(ORT_LOGGING_LEVEL_ERROR, "ustk");
+  environment.DisableTelemetryEvents();
+  return environment;
+}
+
+class Scratch {
+ public:
+  Scratch() {
+    if (!mkdtemp(folder.data())) throw bad_input("cannot make " + folder + ". Set TMPDIR.");
+  }
+  ~Scratch() {
+    std::error_code ignored;
+    fs::remove_all(folder, ignored);
+  }
+  std::string folder = fs::temp_directory_path() / "ustk-XXXXXX";
+};
+
+class OnnxSession : public Session {
+ public:
+  OnnxSession(const fs::path& file, int threads) : file_(file), threads_(threads) {
+    for (size_t i = 0; i < session_.GetInputCount(); ++i) {
+      inputs.push_back(port(session_.GetInputNameAllocated(i, allocator_).get(),
+                            session_.GetInputTypeInfo(i), own_));
+      bound_.push_back(view(i, inputs[i].tensor.values));
+    }
+    for (size_t i = 0; i < session_.GetOutputCount(); ++i) {
+      outputs.push_back(port(session_.GetOutputNameAllocated(i, allocator_).get(),
+                             session_.GetOutputTypeInfo(i), results_));
+    }
+    for (const Port& each : inputs) input_names_.push_back(each.name.c_str());
+    for (const Port& each : outputs) output_names_.push_back(each.name.c_str());
+  }
+
+  void run(const std::vector<float*>& values) override {
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (values[i] != bound_[i].GetTensorData<float>()) bound_[i] = view(i, values[i]);
+    }
+    run_on(session_, bound_);
+  }
+
+  std::string device() const override { return cpu_name(); }
+
+  Execution describe() override {
+    // In a session of its own, because profiling is too slow to leave on.
+    const Scratch scratch;
+    Ort::Session profiled = create(scratch.folder + "/profile");
+    run_on(profiled, own_);
+    std::ifstream events(profiled.EndProfilingAllocated(allocator_).get());
+    const Table arithmetic{
+        {"float", "fp32"}, {"float16", "fp16"}, {"uint8", "int8"}, {"int8", "int8"}};
+    std::map<std::string, int> kernels;
+    for (const auto& event : nlohmann::json::parse(events)) {
+      const auto about = event.value("args", nlohmann::json::object());
+      if (!about.contains("input_type_shape")) continue;
+      const std::string op = about.at("op_name");
+      for (const char* heavy : {"Conv", "Gemm", "MatMul"}) {
+        if (op.find(heavy) == op.npos) continue;
+        ++kernels[arithmetic.at(about["input_type_shape"].at(0).begin().key())];
+      }
+    }
+    return {"CPUExecutionProvider", threads_, kernels, kernels.count("fp16") ? "fp16" : "fp32"};
+  }
+
+ private:
+  Ort::Session create(const std::string& profile = "") const {
+    Ort::SessionOptions options;
+    options.SetIntraOpNumThreads(threads_);
+    // The cure halves the speed, so only these processors get it.
+    if (int8_saturates()) options.AddConfigEntry("session.x64quantprecision", "1");
+    // One stage's idle threads must not spin on the cores that the next stage needs.
+    options.AddConfigEntry("session.force_spinning_stop", "1");
+    if (!profile.empty()) options.EnableProfiling(profile.c_str());
+    return {environment_, file_.c_str(), options};
+  }
+
+  Port port(const std::string& name, const Ort::TypeInfo& type, std::vector<Ort::Value>& buffers) {
+    if (type.GetONNXType() != ONNX_TYPE_TENSOR ||
+        type.GetTensorTypeAndShapeInfo().GetElementType() != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT) {
+      throw std::invalid_argument("its port " + name + " is not float32");
+    }
+    const Shape shape = type.GetTensorTypeAndShapeInfo().GetShape();
+    buffers.push_back(Ort::Value::CreateTensor<float>(allocator_, shape.data(), shape.size()));
+    float* values = buffers.back().GetTensorMutableData<float>();
+    std::fill_n(values, count(shape), 0.0f);
+    return {name, {shape, values}};
+  }
+
+  Ort::Value view(size_t input, float* values) {
+    const Shape& shape = inputs[input].tensor.shape;
+    return Ort::Value::CreateTensor(allocator_.GetInfo(), values, count(shape), shape.data(),
+                                    shape.size());
+  }
+
+  void run_on(Ort::Session& session, const std::vector<Ort::Value>& values) {
+    session.Run(Ort::RunOptions(nullptr), input_names_.data(), values.data(), values.size(),
+                output_names_.data(), results_.data(), results_.size());
+  }
+
+  const fs::path file_;
+  const int threads_;
+  Ort::Env environment_ = silent_environment();  // a counted handle on the process's one
+  Ort::Session session_ = create();
+  Ort::AllocatorWithDefaultOptions allocator_;
+  std::vector<Ort::Value> own_, bound_, results_;
+  std::vector<const char*> input_names_, output_names_;
+};
+
+}  // namespace
+
+std::unique_ptr<Session> open_onnx(const fs::path& file, const StageSpec&, const Options& options) {
+  if (options.device != "cpu") {
+    throw unavailable("ONNX Runtime has no device '" + options.device + "' here. It has: cpu");
+  }
+  if (!OrtGetApiBase()->GetApi(ORT_API_VERSION)) {
+    throw unavailable("this ONNX Runtime is older than the headers that ustk was built with");
+  }
+  return std::make_unique<OnnxSession>(file, options.threads ? options.threads : usable_cores());
+}
+
+}  // namespace ustk

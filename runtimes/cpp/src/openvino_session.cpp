@@ -1,0 +1,112 @@
+// OpenVINO. Its telemetry is in its Python tools alone.
+#include <algorithm>
+#include <openvino/runtime/core.hpp>
+#include <set>
+
+#include "errors.hpp"
+#include "host.hpp"
+#include "session.hpp"
+
+namespace ustk {
+namespace {
+
+ov::Core& core() {
+  // Never destroyed: its plugins may be unloaded before a static's destructor runs.
+  static auto* const only = new ov::Core;
+  return *only;
+}
+
+ov::AnyMap settings(const std::string& device, const StageSpec& stage, int threads) {
+  // Left alone, OpenVINO picks bf16 or f16 by itself on some CPUs and on GPUs.
+  const bool half = stage.precision == "fp16" && device != "CPU";
+  ov::AnyMap config{{"PERFORMANCE_HINT", "LATENCY"},
+                    {"INFERENCE_PRECISION_HINT", half ? "f16" : "f32"}};
+  if (device != "CPU") return config;
+  config["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = "0";  // or it may round activations by itself
+  config["ENABLE_CPU_PINNING"] = false;             // which moves threads on every call
+  if (threads) config["INFERENCE_NUM_THREADS"] = threads;
+  // The same rounding to int8, but with sums in float, which cannot saturate.
+  if (stage.precision == "int8" && int8_saturates()) config["LP_TRANSFORMS_MODE"] = false;
+  return config;
+}
+
+class OpenVinoSession : public Session {
+ public:
+  OpenVinoSession(const fs::path& file, const std::string& device, const ov::AnyMap& config)
+      : device_(device), model_(core().compile_model(file.string(), device, config)) {
+    for (const auto& each : model_.inputs()) {
+      inputs.push_back(port(each));
+      bound_.push_back(inputs.back().tensor.values);
+    }
+    for (const auto& each : model_.outputs()) outputs.push_back(port(each));
+  }
+
+  void run(const std::vector<float*>& values) override {
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (values[i] == bound_[i]) continue;
+      request_.set_input_tensor(i, {ov::element::f32, model_.input(i).get_shape(), values[i]});
+      bound_[i] = values[i];
+    }
+    request_.infer();
+  }
+
+  std::string device() const override {
+    std::string name = core().get_property(device_, ov::device::full_name);
+    return name.erase(name.find_last_not_of(' ') + 1);
+  }
+
+  Execution describe() override {
+    Execution execution{"OpenVINO " + model_.get_property(ov::execution_devices).at(0),
+                        {},
+                        {},
+                        model_.get_property(ov::hint::inference_precision).get_type_name()};
+    if (execution.float_precision[0] == 'f') execution.float_precision.insert(1, "p");
+    if (device_ == "CPU") execution.threads = model_.get_property(ov::inference_num_threads);
+    const std::set<std::string> heavy{"Convolution", "Deconvolution", "FullyConnected", "MatMul"};
+    const auto plan = model_.get_runtime_model();
+    for (const auto& layer : plan->get_ops()) {
+      auto& about = layer->get_rt_info();
+      if (!heavy.count(about.at("layerType").as<std::string>())) continue;
+      // A float layer reports the type of its weights, which need not be its arithmetic.
+      const auto type = about.at("runtimePrecision").as<std::string>();
+      ++execution.kernels[type == "u8" || type == "i8" ? "int8" : execution.float_precision];
+    }
+    return execution;
+  }
+
+ private:
+  Port port(const ov::Output<const ov::Node>& each) {
+    const ov::Shape& shape = each.get_shape();
+    ov::Tensor& buffer = buffers_.emplace_back(ov::element::f32, shape);
+    request_.set_tensor(each, buffer);
+    return {each.get_any_name(), {{shape.begin(), shape.end()}, buffer.data<float>()}};
+  }
+
+  const std::string device_;
+  ov::CompiledModel model_;
+  std::vector<ov::Tensor> buffers_;
+  ov::InferRequest request_ = model_.create_infer_request();
+  std::vector<float*> bound_;
+};
+
+void require_device(const std::string& device) {
+  std::string present;
+  for (const auto& name : core().get_available_devices()) {
+    if (device == name || device == name.substr(0, name.find('.'))) return;
+    present += " " + name;
+  }
+  throw unavailable("OpenVINO has no device '" + device + "' here. It has:" + present);
+}
+
+}  // namespace
+
+std::unique_ptr<Session> open_openvino(const fs::path& file, const StageSpec& stage,
+                                       const Options& options) {
+  std::string device = options.device;
+  for (char& letter : device) letter = std::toupper(static_cast<unsigned char>(letter));
+  // Listing devices loads every plugin, which the CPU does not need.
+  if (device != "CPU") require_device(device);
+  return std::make_unique<OpenVinoSession>(file, device, settings(device, stage, options.threads));
+}
+
+}  // namespace ustk

@@ -1,0 +1,253 @@
+"""The C++ runner against the Python one, under the address and undefined-behaviour sanitizers."""
+
+import ctypes
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import programs
+import pytest
+import toys
+from conftest import reseal, run_ustk, ustk_json
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ustk
+from ustk.export.tracing import TracedPipeline
+from ustk.export.writer import write_stages
+from ustk.runtimes.manifest import Input, Parity, read_manifest, write_manifest
+from ustk.runtimes.resize import resize
+
+tool, tool_json, outputs = (
+    partial(function, build="sanitized")
+    for function in (programs.tool, programs.tool_json, programs.outputs)
+)
+
+
+def loadable(pipeline, target, folder):
+    manifest = write_stages(TracedPipeline(pipeline), target, "fp32", folder)
+    passed = Parity(passed=True, evidence="executed")
+    write_manifest(manifest.model_copy(update={"parity": passed}), folder)
+    return folder
+
+
+@pytest.fixture(params=["onnx", "openvino"])
+def bundle(request, export_toy):
+    return Path(export_toy(request.param).bundle)
+
+
+@pytest.fixture(scope="module")
+def flow(tmp_path_factory):
+    return loadable(toys.control_flow(), "onnx", tmp_path_factory.mktemp("flow") / "bundle")
+
+
+def edit(folder, change):
+    document = json.loads((folder / "manifest.json").read_text())
+    change(document)
+    (folder / "manifest.json").write_text(json.dumps(document | {"checksum": None}))
+
+
+def test_its_answers_and_its_json_are_pythons(bundle):
+    frame = toys.blob(3)[0].repeat(3, axis=1)[:29]
+    expected = ustk.load(bundle)(frame)
+    for actual, values in zip(outputs(bundle, frame, *expected), expected.values(), strict=True):
+        assert np.array_equal(actual, values.ravel())
+
+    def untimed(value):
+        if isinstance(value, dict):
+            return {key: untimed(item) for key, item in value.items() if key != "runner"}
+        if isinstance(value, list):
+            return [*map(untimed, value)]
+        return float if isinstance(value, float) and value > 0 else value
+
+    bench = "bench", bundle, bundle, "--frames", 9, "--threads", 1
+    assert untimed(tool_json(*bench)) == untimed(ustk_json(*bench))
+    assert "p50" in tool(*bench)
+    assert "verified" in tool("verify", bundle)
+
+
+@pytest.mark.parametrize("target", ["onnx", "openvino"])
+def test_repeat_and_skip(target, tmp_path):
+    folder = loadable(toys.control_flow(), target, tmp_path / "flow")
+    assert outputs(folder, np.full((4, 6), 51, np.uint8), "value")[0] == pytest.approx(1.6)
+    assert outputs(folder, np.full((4, 6), 255, np.uint8), "value")[0] == pytest.approx(1)
+    assert "no golden frames" in tool("verify", folder, code=2)
+
+
+@given(st.integers(1, 700), st.integers(1, 700))
+def test_the_resize_is_pythons_to_the_last_bit(flow, height, width):
+    speckle = np.random.default_rng(0).integers(0, 256, (height, width), np.uint8)
+    [resized] = programs.outputs(flow, speckle, "frame")
+    assert np.array_equal(resized, resize(speckle, (4, 6)).ravel())
+
+
+def test_a_frame_of_another_size_is_refused_where_the_resize_is_built_in(tmp_path):
+    fixed = replace(toys.control_flow(), input=Input(shape=(1, 1, 4, 6), resize="none"))
+    folder = loadable(fixed, "onnx", tmp_path / "fixed")
+    refusal = programs.call(
+        "sanitized", "ustk-example", folder, 4, 6, "value", stdin=bytes(24), code=2
+    )
+    assert "frames of 6x4" in refusal
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-(2**63), 2**63) | st.text()
+    | st.floats(allow_nan=False, allow_infinity=False),
+    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
+)  # fmt: skip
+
+
+@given(st.dictionaries(st.text(), JSON), st.lists(st.floats(-1e20, 1e20)), st.binary(max_size=130))
+def test_its_checksum_and_hashes_are_pythons(flow, recipe, numbers, content):
+    (flow / "extra").write_bytes(content)
+    reseal(flow, recipe=recipe | {"numbers": [*numbers, 1e16, 1e-4, 1e-5, 5e-324]})
+    assert programs.outputs(flow, np.zeros((1, 1), np.uint8), "value")
+
+
+def test_the_c_api_keeps_no_stale_answer(toy_bundle):
+    library, handle = ctypes.CDLL(programs.BUILDS / "release/libustk.so"), ctypes.c_void_p()
+    library.ustk_error.restype = library.ustk_manifest.restype = ctypes.c_char_p
+    tensor, size = (ctypes.c_size_t * 4)(), ctypes.c_size_t
+    padded = np.pad(toys.blob(0)[0], ((0, 0), (0, 5)))
+
+    def run(row_bytes):
+        return library.ustk_run(handle, padded.tobytes(), size(32), size(32), size(row_bytes))
+
+    assert library.ustk_load(None, None, 0, ctypes.byref(handle)) == 2
+    assert library.ustk_load(bytes(toy_bundle), b"CPU", 1, ctypes.byref(handle)) == 0
+    assert json.loads(library.ustk_manifest(handle))["model"] == "toy"
+    assert library.ustk_output(handle, b"mask", tensor) == 2
+    assert (run(37), library.ustk_output(handle, b"uncertainty", tensor)) == (0, 0)
+    expected = ustk.load(toy_bundle)(toys.blob(0)[0])["uncertainty"].item()
+    assert ctypes.c_float.from_address(tensor[0]).value == expected
+    assert (run(31), library.ustk_output(handle, b"mask", tensor), tensor[0]) == (2, 2, 0)
+    assert (run(37), library.ustk_verify(handle, None)) == (0, 0)
+    assert library.ustk_output(handle, b"mask", tensor) == 2
+    assert b"'mask'" in library.ustk_error()
+    library.ustk_free(handle)
+
+
+def test_damaged_files(bundle):
+    def verify(code):
+        return tool("verify", bundle, code=code)
+
+    manifest, rng = read_manifest(bundle), np.random.default_rng(0)
+    for name in manifest.files:
+        whole = (path := bundle / name).read_bytes()
+        path.write_bytes(whole[:-1] + bytes([whole[-1] ^ 1]))
+        assert f"{name} has changed" in verify(1)
+        path.unlink()
+        assert f"{name} is listed" in verify(1)
+        # With the hashes repaired, the readers themselves meet the damage.
+        for damaged in (whole[: len(whole) // 2], rng.bytes(300), b""):
+            path.write_bytes(damaged)
+            reseal(bundle)
+            verify((1, 2))
+        path.write_bytes(whole)
+        write_manifest(manifest, bundle)
+    verify(0)
+
+
+def test_wrong_answers_fail(toy_bundle):
+    head = np.load(path := toy_bundle / "golden/shipped-head.npy")
+    for wrong in (head * 1.2, head * np.nan, head[1:], np.concatenate([head, head]), head.ravel()):
+        np.save(path, wrong)
+        reseal(toy_bundle)
+        checks = tool_json("verify", toy_bundle, code=1)["checks"]
+        assert [check["name"] for check in checks if not check["passed"]] == ["head"]
+
+
+FAULTS = {
+    "newer ustk": lambda m: m.update(format=2),
+    "inside the bundle": lambda m: m["files"].update({"../x": ""}),
+    "not listed": lambda m: m["stages"][0].update(file="/etc/passwd"),
+    "repeat": lambda m: m["stages"][0].update(repeat=10**9),
+    "a side": lambda m: m["input"].update(shape=[1, 1, 10**5, 10**5]),
+    "wrong shape": lambda m: m["input"].update(shape=[1, 1, 8, 8]),
+    "number of stages": lambda m: m.update(stages=m["stages"] * 200),
+    "no earlier stage": lambda m: m["stages"].reverse(),
+    "ports": lambda m: m["stages"][0].update(outputs={"other": "head"}),
+    "'unless' is unknown": lambda m: m["stages"][0].update(unless="frame"),
+    "stride": lambda m: m["golden"]["shipped"]["head"].update(stride=0),
+    "always writes": lambda m: m["stages"][1].update(skip_if="head"),
+}
+
+
+@pytest.mark.parametrize("cause", FAULTS)
+def test_a_faulty_manifest_is_refused(toy_bundle, cause):
+    edit(toy_bundle, FAULTS[cause])
+    assert cause in tool("verify", toy_bundle, code=2)
+
+
+def test_no_value_in_a_manifest_can_crash_it(toy_bundle):
+    def places(node):
+        keys = (
+            range(len(node)) if isinstance(node, list) else node if isinstance(node, dict) else ()
+        )
+        for key in keys:
+            yield node, key
+            if key not in ("checks", "limits", "versions"):
+                yield from places(node[key])
+
+    path, rng = toy_bundle / "manifest.json", np.random.default_rng(0)
+    document, junk = json.loads(path.read_text()), [None, -1, 1e300, "", "frame", [], {}, [[1]]]
+    document["checksum"] = None
+    for node, key in list(places(document)):
+        kept, node[key] = node[key], junk[rng.integers(len(junk))]
+        path.write_text(json.dumps(document))
+        tool("verify", toy_bundle, code=(0, 1, 2, 3))
+        node[key] = kept
+    deep = b'{"format": 1, "recipe": ' + b"[" * 10**5 + b"]" * 10**5 + b"}"
+    for text in (b"", b"[]", b'{"format": 1', b"\xff\xfe{}", deep, b" " * (5 << 20)):
+        path.write_bytes(text)
+        assert "manifest.json" in tool("verify", toy_bundle, code=2)
+
+
+def test_each_refusal_has_pythons_exit_code(toy_bundle, tmp_path):
+    def both(*words, code):
+        run_ustk(*words, code=code)
+        return tool(*words, code=code)
+
+    assert "not a bundle" in both("verify", tmp_path, code=2)
+    assert "abacus" in both("bench", toy_bundle, "--device", "abacus", code=3)
+    both("bench", toy_bundle, "--frames", "0", code=2)
+    both("verify", code=2)
+    text = (path := toy_bundle / "manifest.json").read_text()
+    path.write_text(text.replace('"toy"', '"other"'))
+    assert "checksum" in both("verify", toy_bundle, code=1)
+    edit(toy_bundle, lambda m: m["parity"].update(passed=False))
+    assert "did not pass" in both("verify", toy_bundle, code=1)
+    edit(toy_bundle, lambda m: m.update(target="tensorrt", parity=m["parity"] | {"passed": True}))
+    assert "is for tensorrt" in tool("verify", toy_bundle, code=3)
+
+
+def test_it_opens_no_connection_and_leaves_home_alone(bundle, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    strace = ["strace", "-f", "-e", "trace=socket,execve", "-o", log := tmp_path / "calls.log"]
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home)}
+    programs.tool("bench", bundle, "--frames", 5000, under=strace, env=environment)
+    assert "execve(" in log.read_text()
+    assert "AF_INET" not in log.read_text()
+    assert list(home.iterdir()) == []
+
+
+def test_another_project_builds_against_the_installed_library(toy_bundle, tmp_path):
+    shutil.copy(programs.BUILDS.parents[1] / "runtimes/cpp/example/main.c", tmp_path)
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(app C)\nfind_package(ustk REQUIRED)\n"
+        "add_executable(app main.c)\ntarget_link_libraries(app ustk::ustk)\n"
+    )
+    for command in (
+        ["cmake", "--install", programs.BUILDS / "release", "--prefix", "prefix"],
+        ["cmake", "-B", "out", f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}"],
+        ["cmake", "--build", "out"],
+        ["prefix/bin/ustk-device", "verify", toy_bundle],
+    ):
+        subprocess.run(command, cwd=tmp_path, check=True)
+    words = toy_bundle, 32, 32, "accepted"
+    assert programs.call(tmp_path, "out/app", *words, stdin=toys.blob(0)[0].tobytes()) == "1\n"

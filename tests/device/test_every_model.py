@@ -1,0 +1,48 @@
+"""Every built-in model, exported as a user would, through the C++ tool on three processors."""
+
+from pathlib import Path
+
+import pytest
+from conftest import ustk_json
+from programs import tool_json
+
+from ustk.models.config import builtin_models
+
+NO_VNNI = ["qemu-x86_64", "-cpu", "Haswell"]
+# What Linux says of this core. ONNX Runtime picks its kernels by it.
+CORTEX_A76 = """processor\t: 0
+Features\t: fp asimd aes pmull sha1 sha2 crc32 atomics fphp asimdhp cpuid asimdrdm asimddp
+CPU implementer\t: 0x41
+CPU architecture: 8
+CPU variant\t: 0x4
+CPU part\t: 0xd0b
+CPU revision\t: 1
+
+"""
+
+
+def on_arm(root):
+    (root / "proc").mkdir(parents=True)
+    (root / "proc/cpuinfo").write_text(CORTEX_A76)
+    (root / "lib").symlink_to("/usr/aarch64-linux-gnu/lib")
+    return ["qemu-aarch64", "-cpu", "cortex-a76", "-L", root]
+
+
+@pytest.mark.parametrize("name", sorted(builtin_models(), key=lambda name: "tisa" not in name))
+def test_it_verifies_as_python_does(name, tmp_path):
+    export = ["export", name, "--target=onnx", "--target=openvino", "--precision=int8"]
+    onnx, openvino = (Path(r["bundle"]) for r in ustk_json(*export, "-o", tmp_path))
+    for bundle in (onnx, openvino):
+        ours, pythons = tool_json("verify", bundle), ustk_json("verify", bundle)
+        for check in pythons["checks"]:
+            check["value"] = pytest.approx(check["value"], rel=1e-4, abs=1e-7)
+        assert ours == pythons
+        assert ours["passed"]
+
+    # Emulation is slow. trust is the model that saturating int8 sums would fail.
+    if name == "lesion":
+        arm = tool_json("verify", onnx, build="arm", under=on_arm(tmp_path / "root"))
+        assert (arm["passed"], arm["precision"], arm["device"]) == (True, "int8", "aarch64")
+    if name == "trust":
+        for bundle in (onnx, openvino):
+            assert tool_json("verify", bundle, under=NO_VNNI)["passed"]

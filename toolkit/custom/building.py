@@ -1,0 +1,183 @@
+"""A pipeline from a user's module or stages, checked on one frame before any long work."""
+
+import hashlib
+import re
+from collections import OrderedDict
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ustk.custom import decoders
+from ustk.data.classes import MEMBERS, class_name
+from ustk.export.pipeline import Pipeline, Stage
+from ustk.families.config import Anatomy
+from ustk.phantoms.synth import KINDS
+from ustk.runtimes.errors import BadInput, choose
+from ustk.runtimes.manifest import Input, require_wiring
+from ustk.runtimes.runner import Tensors
+
+# Each task's outputs, and their shapes. A letter stands for any size.
+DECIDED = {"uncertainty": (1,), "accepted": (1,)}
+OUTPUTS: dict[str, dict[str, tuple[int | str, ...]]] = {
+    "mask": {"mask": (1, 1, "H", "W"), **DECIDED},
+    "landmarks": {"points": (1, "K", 2), "present": (1, "K"), **DECIDED},
+    "image": {"image": (1, 1, "H", "W")},
+    "class": {"probabilities": (1, "C"), "accepted": (1,)},
+    "scores": {
+        "scores": (1, len(MEMBERS)),
+        "probabilities": (1, sum(map(len, MEMBERS.values()))),
+        "standard": (1,),
+        "confidence": (1,),
+    },
+}
+NAMED_BY = {"class": ("classes", "probabilities"), "landmarks": ("landmarks", "present")}
+CONTINUOUS = ("probabilities", "uncertainty", "image")
+NAME = re.compile(r"\w[\w.-]{0,99}")  # it becomes a file's
+
+
+def from_module(
+    module: nn.Module,
+    task: str,
+    *,
+    name: str,
+    size: tuple[int, int] = (256, 256),
+    mean: Sequence[float] = (0,),
+    std: Sequence[float] = (1,),
+    threshold: float = 1,
+    labels: Sequence[str] = (),
+    anatomy: Anatomy = "lesion",
+) -> Pipeline:
+    """`module` gets (grey / 255 - mean) / std, with a channel for each mean. `size` is W, H."""
+    if len(mean) != len(std) or not all(spread > 0 for spread in std):
+        raise BadInput(f"{name} needs a mean and a std above zero for each channel of its input")
+    colours, task = decoders.Colours(mean, std), task.lower()
+    network = nn.Sequential(OrderedDict(colours=colours, model=_own_copy(module)))
+    try:
+        with torch.no_grad():
+            head = network(torch.zeros(_input(size).shape))
+    except (RuntimeError, AssertionError, ValueError) as error:
+        given = [1, len(mean), *size[::-1]]
+        raise BadInput(f"{name} fails on {given}. Check size, mean and std: {error}") from error
+    if not isinstance(head, Tensor):
+        raise BadInput(f"{name} returns a {type(head).__name__}. Wrap it to return one tensor.")
+
+    decode: nn.Module
+    shape = list(head.shape)
+    maps = shape[1] if len(shape) == 4 else 0
+    if task == "class" and len(shape) == 2:
+        decode = decoders.Classes()
+    elif task == "mask" and maps in (1, 2):
+        decode = decoders.Mask(threshold)
+    elif task == "landmarks" and maps:
+        decode = decoders.Landmarks(shape, size, threshold)
+    elif task == "image" and maps in (1, len(mean)):
+        decode = decoders.Picture(colours)
+    else:
+        choose(OUTPUTS, task, "task")
+        raise BadInput(
+            f"{name} returns {shape}, which from_module cannot read as the task {task!r}"
+        )
+    reads = ("head",) if task == "image" else ("head", "frame")
+    stages = [
+        Stage("network", network, ("frame",), ("head",)),
+        Stage("decode", decode, reads, tuple(OUTPUTS[task]), always_fp32=True),
+    ]
+    return from_stages(
+        stages, task, name=name, size=size, threshold=threshold, labels=labels, anatomy=anatomy
+    )
+
+
+def from_stages(
+    stages: Sequence[Stage],
+    task: str,
+    *,
+    name: str,
+    size: tuple[int, int] = (256, 256),
+    threshold: float = 1,
+    labels: Sequence[str] = (),
+    anatomy: Anatomy = "lesion",
+    extra_outputs: Sequence[str] = (),
+) -> Pipeline:
+    """The pool starts with `frame`, of 0 to 255. The stages must write the task's outputs."""
+    wanted, task = choose(OUTPUTS, task, "task"), task.lower()
+    choose(KINDS, anatomy, "anatomy")
+    if not 0 < threshold < np.inf:
+        raise BadInput(f"the threshold of {name} is {threshold}, but must be above zero")
+    _require_names(name, stages)
+    stages = tuple(replace(stage, module=_own_copy(stage.module)) for stage in stages)
+    outputs = (*wanted, *(each for each in extra_outputs if each not in wanted))
+    require_wiring([(stage.name, stage.wiring) for stage in stages], "frame", outputs)
+    raw = [
+        n for stage in stages if not stage.always_fp32 for n in stage.outputs if n not in outputs
+    ]
+    pipeline = Pipeline(
+        model=name,
+        task=task,
+        input=_input(size),
+        stages=stages,
+        outputs=outputs,
+        probes=tuple(dict.fromkeys(raw or (each for each in outputs if each in CONTINUOUS))),
+        threshold=threshold,
+        phantom=anatomy,
+        weights_sha256=_weights_sha256(stages),
+    )
+    pool = pipeline.pool(np.zeros(size[::-1], np.uint8), skips=False)
+    _require_tensors(name, pool, wanted)
+    recipe: dict[str, Any] = {"family": "custom", "threshold": threshold}
+    recipe |= {"anatomy": anatomy} if anatomy == "carotid" else {}
+    if task in NAMED_BY:
+        key, output = NAMED_BY[task]
+        recipe[key] = _labels(name, labels, pool[output].shape[1])
+    return replace(pipeline, recipe=recipe)
+
+
+def _own_copy(module: nn.Module) -> nn.Module:
+    """The user's may be on a GPU, or go on training."""
+    return deepcopy(module).cpu().float().eval()
+
+
+def _input(size: tuple[int, int]) -> Input:
+    try:
+        return Input.model_validate({"shape": (1, 1, *size[::-1])})
+    except (TypeError, ValueError):
+        raise BadInput(f"size is {size}, but must be (width, height), of 1 to 8,192") from None
+
+
+def _require_names(model: str, stages: Sequence[Stage]) -> None:
+    tensors = [name for stage in stages for name in (*stage.inputs, *stage.outputs)]
+    for name in (model, *(stage.name for stage in stages), *tensors):
+        if not NAME.fullmatch(name):
+            raise BadInput(f"{name!r} must be a name of letters, digits, '_', '.' and '-'")
+    if len({stage.name.lower() for stage in stages}) < len(stages):
+        raise BadInput(f"two stages of {model} have the same name, and so would their files")
+
+
+def _require_tensors(model: str, pool: Tensors, wanted: dict[str, tuple[int | str, ...]]) -> None:
+    for name, values in pool.items():
+        if values.dtype != np.float32:
+            raise BadInput(f"{model} writes {name!r} as {values.dtype}. Convert it to float32.")
+    for name, pattern in wanted.items():
+        shape = pool[name].shape
+        sizes = zip(pattern, shape, strict=False)
+        if len(shape) != len(pattern) or any(isinstance(p, int) and p != s for p, s in sizes):
+            raise BadInput(f"{model} writes {name!r} as {list(shape)}, and not {list(pattern)}")
+
+
+def _labels(model: str, given: Sequence[str], count: int) -> list[str]:
+    labels = [class_name(label) for label in given] or [str(index) for index in range(count)]
+    if len(labels) != count or len(set(labels)) != count:
+        raise BadInput(f"{model} needs {count} different labels, in the order of its output")
+    return labels
+
+
+def _weights_sha256(stages: Sequence[Stage]) -> str:
+    digest = hashlib.sha256()
+    for stage in stages:
+        for tensor in stage.module.state_dict().values():
+            digest.update(tensor.numpy().tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,82 @@
+"""From a plain network's one tensor to each task's outputs. All of them fail closed."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import interpolate
+
+from ustk.families import classifier
+from ustk.families.evidential import MAP, is_sound
+from ustk.families.hourglass.decode import PLANE, PRESENT_ABOVE, Peaks
+
+
+class Colours(nn.Module):
+    """From grey levels to what a network was trained on: a channel for each mean."""
+
+    def __init__(self, mean: Sequence[float], std: Sequence[float]) -> None:
+        super().__init__()
+        self.mean = nn.Buffer(255 * torch.tensor(mean, dtype=torch.float32).view(1, -1, 1, 1))
+        self.std = nn.Buffer(255 * torch.tensor(std, dtype=torch.float32).view(1, -1, 1, 1))
+
+    def forward(self, frame: Tensor) -> Tensor:
+        return (frame - self.mean) / self.std
+
+
+class Classes(classifier.Decode):
+    def forward(self, logits: Tensor, frame: Tensor) -> tuple[Tensor, Tensor]:
+        if logits.shape[1] == 1:  # that of the second of two classes
+            logits = torch.cat([-logits / 2, logits / 2], 1)
+        return super().forward(logits, frame)
+
+
+def _decided(score: Tensor, found: Tensor, threshold: float) -> tuple[Tensor, Tensor]:
+    uncertainty = torch.where(found > 0, score.clamp(0.0, 1.0), torch.ones_like(score))
+    return uncertainty, (uncertainty < threshold).float()
+
+
+class Mask(nn.Module):
+    """Uncertainty is the mask's expected share of false pixels, by the network's own odds."""
+
+    def __init__(self, threshold: float) -> None:
+        super().__init__()
+        self.threshold = threshold
+
+    def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        logit = head if head.shape[1] == 1 else head[:, 1:] - head[:, :1]
+        chance = logit.sigmoid()
+        score = (chance * (-logit).sigmoid()).sum(MAP) / chance.sum(MAP).clamp(min=1e-12)
+        if logit.shape != frame.shape:
+            logit = interpolate(logit, frame.shape[2:], mode="bilinear")
+        mask = (logit > 0).float() * is_sound(head, frame)
+        return mask, *_decided(score, mask.sum(MAP), self.threshold)
+
+
+class Landmarks(nn.Module):
+    """Uncertainty is how far the peaks of those present are from 1: d / (1 + d), on average."""
+
+    def __init__(self, heatmaps: Sequence[int], size: Sequence[int], threshold: float) -> None:
+        super().__init__()
+        self.peaks, self.threshold = Peaks(*heatmaps[2:]), threshold
+        self.stride = nn.Buffer(torch.tensor([size[0] / heatmaps[3], size[1] / heatmaps[2]]))
+
+    def forward(self, heat: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        peak, _, _, cells = self.peaks(heat)
+        present = ((peak > PRESENT_ABOVE).float() * is_sound(heat, frame)).sum(PLANE)
+        points, found = (cells + 0.5) * self.stride - 0.5, present.sum(1)
+        points = torch.where(present[..., None] > 0, points, torch.zeros_like(points))
+        doubt = (1 - peak.sum(PLANE)).abs()
+        score = (doubt / (1 + doubt) * present).sum(1) / found.clamp(min=1.0)
+        return points, present, *_decided(score, found, self.threshold)
+
+
+class Picture(nn.Module):
+    """Back from the network's own scale to grey levels."""
+
+    def __init__(self, colours: Colours) -> None:
+        super().__init__()
+        self.colours = colours
+
+    def forward(self, head: Tensor) -> Tensor:
+        levels = head * self.colours.std + self.colours.mean
+        return (levels.mean(1, keepdim=True) if levels.shape[1] > 1 else levels).clamp(0.0, 255.0)

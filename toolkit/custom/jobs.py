@@ -1,0 +1,153 @@
+"""What the commands do for a stored model, for a pipeline that was built in Python."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, get_args
+
+from ustk.data.dataset import check_readable, open_dataset
+from ustk.data.variants import at_most
+from ustk.export.opening import open_saved
+from ustk.export.pipeline import Pipeline
+from ustk.export.tracing import TracedPipeline
+from ustk.export.writer import TARGETS
+from ustk.exporting.embedded import phantom_dataset
+from ustk.exporting.job import Export
+from ustk.exporting.settings import Settings
+from ustk.exporting.stored import require_targets
+from ustk.exporting.wishes import Wishes, known_targets
+from ustk.families.config import Recipe
+from ustk.folders import refuse_inside_bundle
+from ustk.parity import explain as study
+from ustk.parity.again import gate_again
+from ustk.parity.explanation import Explanation
+from ustk.parity.limits import Limits
+from ustk.parity.report import Report
+from ustk.runtimes.errors import BadInput, CheckFailed, Unavailable, choose
+from ustk.runtimes.manifest import Manifest, Precision, read_manifest
+
+Folder = str | PathLike[str]
+Changes = Mapping[str, float] | None
+
+
+def export(
+    model: Pipeline,
+    targets: str | Sequence[str] = tuple(TARGETS),
+    *,
+    data: Folder | None = None,
+    precision: str = "auto",
+    output: Folder = "bundles",
+    limits: Changes = None,
+    keep_failed: Folder | None = None,
+    pictures: bool = True,
+    device: str | None = None,
+    threads: int | None = None,
+) -> list[Report]:
+    """A gated bundle for each target. If any fails, it raises CheckFailed after trying the rest."""
+    targets = known_targets([targets] if isinstance(targets, str) else targets)
+    asked: Any = choose({p: p for p in ("auto", *get_args(Precision))}, precision, "precision")
+    kept, changed = Path(keep_failed) if keep_failed else None, _changed(Limits(), limits)
+    settings = Settings(Path(output), asked, changed, kept, device, threads, pictures)
+    dataset = None if data is None else Wishes().readable(Path(data))
+    require_targets(targets, device)
+    reports, failures = [], []
+    with nullcontext(dataset) if dataset else phantom_dataset(model.phantom, Recipe()) as frames:
+        job = Export(
+            model,
+            frames,
+            settings,
+            data="user" if dataset else "phantoms",
+            allow_int8=bool(dataset),
+        )
+        for target in targets:
+            try:
+                reports.append(_passed(job.to(target)))
+            except CheckFailed as error:
+                failures.append(str(error))
+    if failures:
+        raise CheckFailed("\n".join(failures))
+    return reports
+
+
+def parity(
+    bundle: Folder,
+    model: Pipeline,
+    data: Folder,
+    *,
+    split: str = "test",
+    limits: Changes = None,
+    output: Folder | None = None,
+    device: str | None = None,
+    threads: int | None = None,
+) -> Report:
+    """Gate a bundle again. It raises CheckFailed if a limit is missed."""
+    folder, out = Path(bundle), None if output is None else Path(output)
+    changed = _changed(Limits.model_validate(_manifest(folder, model).limits), limits)
+    if out:
+        refuse_inside_bundle(out, folder)
+    dataset = open_dataset(Path(data))
+    return _passed(
+        gate_again(
+            folder, model, dataset, split, changed, output=out, device=device, threads=threads
+        )
+    )
+
+
+def explain(
+    bundle: Folder,
+    model: Pipeline,
+    data: Folder,
+    *,
+    split: str = "test",
+    frames: int = 16,
+    device: str | None = None,
+    threads: int | None = None,
+) -> Explanation:
+    """Where a bundle, or the files that `keep_failed` kept, leave the model."""
+    manifest = _manifest(Path(bundle), model)
+    samples = at_most(open_dataset(Path(data)).split(split), frames)
+    check_readable(samples)
+    saved = open_saved(Path(bundle), manifest, device=device, threads=threads)
+    return study.explain(saved, TracedPipeline(model), [s.load().frame for s in samples], [])
+
+
+def bench(
+    bundle: Folder, *, frames: int = 500, device: str | None = None, threads: int | None = None
+) -> dict[str, Any]:
+    """What `ustk bench --json` gives for a bundle."""
+    # Through the command, because multiprocessing would run the caller's script again.
+    options = {"frames": frames, "device": device, "threads": threads}
+    flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    command = [sys.executable, "-m", "ustk", "bench", "--json", *flags, "--", fspath(bundle)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        errors = {error.exit_code: error for error in (BadInput, Unavailable)}
+        raise errors.get(done.returncode, CheckFailed)(done.stderr.strip().removeprefix("error: "))
+    return json.loads(done.stdout)[0]
+
+
+def _changed(limits: Limits, changes: Changes) -> Limits:
+    return limits.with_changes(f"{name}={value}" for name, value in (changes or {}).items())
+
+
+def _manifest(folder: Path, model: Pipeline) -> Manifest:
+    manifest = read_manifest(folder)
+    made_from = manifest.weights_sha256, manifest.recipe, manifest.input
+    if made_from != (model.weights_sha256, model.recipe, model.input):
+        raise BadInput(f"{folder} was exported from other weights or settings than {model.model}'s")
+    return manifest
+
+
+def _passed(report: Report) -> Report:
+    missed = [
+        f"{check.name} is {check.value}, and must be {check.relation} {check.limit}. {check.note}"
+        for check in report.checks
+        if not check.passed
+    ]
+    if missed:
+        raise CheckFailed(f"{report.name} failed its gate: {' '.join(missed)}".strip())
+    return report

@@ -1,0 +1,77 @@
+"""What a user can ask of a stored model's export, checked before PyTorch is loaded."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ustk.data.dataset import Dataset, check_readable, open_dataset
+from ustk.data.region import Region
+from ustk.families.config import ALIGNERS, MAX_POOLING, Mode, Recipe, Steps
+from ustk.models.config import read_config
+from ustk.runtimes.contract import RUNTIMES
+from ustk.runtimes.errors import BadInput, choose
+from ustk.runtimes.manifest import Record
+
+MIN_SIDE, MAX_SIDE = 32, 4096
+TAKEN_BY = {
+    **dict.fromkeys(("steps", "adaptive"), ("aligners", ALIGNERS)),
+    "pooling": ("TRUST generators", ("trust",)),
+    **dict.fromkeys(("mode", "cam"), ("DDH ensembles", ("ddh",))),
+}
+
+
+def known_targets(names: Iterable[str]) -> list[str]:
+    targets = list(dict.fromkeys(name.lower() for name in names))
+    for target in targets:
+        choose(RUNTIMES, target, "target")
+    return targets
+
+
+class Wishes(Record):
+    """None leaves a choice to the model."""
+
+    steps: Steps | Literal["auto"] | None = None
+    adaptive: bool | None = None
+    pooling: Annotated[int, Field(ge=1, le=MAX_POOLING)] | Literal["none"] | None = None
+    mode: Mode | None = None
+    cam: bool | None = None
+    frame_size: str | None = None
+    roi: str | None = None
+
+    def of_family(self, family: str) -> dict[str, Any]:
+        asked = self.model_dump(include=set(TAKEN_BY), exclude_none=True)
+        return {name: value for name, value in asked.items() if family in TAKEN_BY[name][1]}
+
+    def require_takers(self, folders: Iterable[Path]) -> None:
+        """A wish that no model can grant is a mistake."""
+        families = {read_config(folder).family for folder in folders}
+        for name, (title, takers) in TAKEN_BY.items():
+            if getattr(self, name) is not None and families.isdisjoint(takers):
+                raise BadInput(f"--{name} is for {title}, and none of these models is one")
+        self.framing()
+
+    def readable(self, data: Path) -> Dataset:
+        size, dataset = self.framing().frame_size, open_dataset(data, whole=bool(self.frame_size))
+        check_readable(dataset.samples, size and size[::-1])
+        return dataset
+
+    def framing(self) -> Recipe:
+        if self.frame_size is None:
+            if self.roi is not None:
+                raise BadInput("--roi needs --frame-size: the size of the frames that it crops")
+            return Recipe()
+        typed = self.frame_size.lower().replace(" ", "")
+        sides = re.fullmatch(r"(\d{1,4})[x\u00d7](\d{1,4})", typed)
+        if not sides or not all(MIN_SIDE <= int(side) <= MAX_SIDE for side in sides.groups()):
+            raise BadInput(
+                f"--frame-size is {self.frame_size!r}, but must be WxH, like 640x480, "
+                f"with sides of {MIN_SIDE} to {MAX_SIDE} pixels"
+            )
+        size = int(sides[1]), int(sides[2])
+        region = None if self.roi is None else Region.parse(self.roi)
+        if region and not region.is_inside(*size):
+            raise BadInput(f"--roi {self.roi} is not inside a frame of {self.frame_size}")
+        return Recipe(frame_size=size, roi=region)

@@ -1,0 +1,38 @@
+"""Gating a finished bundle again, on other data or another device."""
+
+from pathlib import Path
+
+from ustk.data.dataset import Dataset, check_readable
+from ustk.export.opening import open_saved
+from ustk.export.pipeline import Pipeline
+from ustk.export.tracing import TracedPipeline
+from ustk.parity.gate import gate
+from ustk.parity.limits import Limits
+from ustk.parity.report import Report
+from ustk.parity.worst import draw_worst, write_report
+from ustk.runtimes.bundle import passed_manifest
+from ustk.tasks.contract import task_for
+
+
+def gate_again(
+    folder: Path,
+    reference: Pipeline,
+    dataset: Dataset,
+    split: str,
+    limits: Limits,
+    *,
+    output: Path | None,
+    device: str | None,
+    threads: int | None,
+) -> Report:
+    """With `output`, the report and its worst frames are written into that folder."""
+    manifest, traced = passed_manifest(folder), TracedPipeline(reference)
+    samples = task_for(manifest).labelled(dataset).split(split)
+    check_readable(samples, manifest.input.fixed_shape)
+    saved = open_saved(folder, manifest, device=device, threads=threads)
+    about = {"bundle": str(folder), "data": "user", "dataset": dataset.title(split)}
+    report = gate(saved, traced, samples, limits).model_copy(update=about)
+    if output is None:
+        return report
+    name = f"{report.name}.{dataset.folder.resolve().name}-{split.lower()}.parity.json"
+    return write_report(report, draw_worst(report, saved, traced, samples), output / name)

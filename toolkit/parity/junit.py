@@ -1,0 +1,46 @@
+"""Reports as JUnit XML: a suite for each, and a case for each check."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+
+from ustk.folders import new_file, refuse_foreign_file
+from ustk.parity.report import Report, Unfinished
+from ustk.progress import printable
+
+
+def check_junit_path(path: Path) -> None:
+    refuse_foreign_file(path, "<testsuite", "a JUnit report")
+
+
+def _gated(report: Report) -> Element:
+    name, failures = printable(report.name), sum(not check.passed for check in report.checks)
+    suite = Element("testsuite", name=name, tests=str(len(report.checks)), failures=str(failures))
+    worst = "\n".join(["Worst frames:", *(printable(str(frame)) for frame in report.worst)])
+    for check in report.checks:
+        case = SubElement(suite, "testcase", classname=name, name=check.name)
+        summary = (
+            f"{check.value}, with a limit of {check.relation} {check.limit} "
+            f"(evidence: {check.evidence}). {check.note}"
+        )
+        SubElement(case, "system-out").text = summary
+        if not check.passed:
+            SubElement(case, "failure", message=summary).text = worst
+    SubElement(suite, "system-out").text = worst
+    return suite
+
+
+def _stopped(export: Unfinished) -> Element:
+    name = printable(export.name)
+    suite = Element("testsuite", name=name, tests="1", failures="0", errors="1")
+    case = SubElement(suite, "testcase", classname=name, name="export")
+    SubElement(case, "error", message=printable(export.error))
+    return suite
+
+
+def write_junit(results: Sequence[Report | Unfinished], path: Path) -> None:
+    root = Element("testsuites")
+    root.extend(_gated(each) if isinstance(each, Report) else _stopped(each) for each in results)
+    indent(root)
+    with new_file(path) as draft:
+        ElementTree(root).write(draft, encoding="utf-8", xml_declaration=True)

@@ -1,0 +1,66 @@
+"""A report's worst frames, drawn. Pixels stay out of its JSON, which ends up in logs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageOps
+
+from ustk.data.dataset import Sample
+from ustk.data.variants import ENOUGH_FRAMES, with_variants
+from ustk.export.opening import SavedFiles
+from ustk.export.tracing import TracedPipeline
+from ustk.folders import new_file, write_json
+from ustk.parity.report import SHEET_SUFFIX, TILE, Report, Sheet
+from ustk.runtimes.manifest import sha256
+from ustk.runtimes.resize import Frame, resize
+from ustk.runtimes.runner import run_stages
+from ustk.tasks.contract import task_for
+
+DIFFERENT, GAIN = (255, 0, 255), 16
+
+
+def _tiles(frame: Frame, saved: SavedFiles, traced: TracedPipeline) -> list[Image.Image]:
+    """PyTorch's result, the bundle's, and where the two pictures differ."""
+    pipeline, scale = traced.pipeline, TILE / max(frame.shape)
+    shape = tuple(max(round(side * scale), 1) for side in frame.shape)
+    shown, tiles = resize(frame, shape).round().astype("uint8"), []
+    for steps in (pipeline.steps, saved.steps):
+        layers = task_for(pipeline).layers(run_stages(steps, pipeline.inputs(frame)), shown)
+        tiles.append((layers.get("overlay") or layers["image"]).convert("RGB"))
+    gap = ImageChops.difference(*tiles).convert("L").point(lambda grey: GAIN * grey)
+    marked = Image.fromarray(shown // 2).convert("RGB")
+    marked.paste(DIFFERENT, mask=gap)
+    return [ImageOps.pad(tile, (TILE, TILE)) for tile in (*tiles, marked)]
+
+
+def draw_worst(
+    report: Report, saved: SavedFiles, traced: TracedPipeline, samples: Sequence[Sample]
+) -> Image.Image:
+    rows = {(frame.input, frame.variant): row for row, frame in enumerate(report.worst)}
+    sheet, count = Image.new("RGB", (3 * TILE, len(rows) * TILE)), ENOUGH_FRAMES
+    if not any(frame.variant for frame in report.worst):
+        samples, count = [sample for sample in samples if (sample.name, "") in rows], 0
+    for example in with_variants(samples, count):
+        if (row := rows.pop((example.name, example.variant), None)) is not None:
+            for column, tile in enumerate(_tiles(example.frame, saved, traced)):
+                sheet.paste(tile, (column * TILE, row * TILE))
+    return sheet
+
+
+def write_report(report: Report, sheet: Image.Image | None, path: Path) -> Report:
+    """Returns the report as it is written, which names its picture."""
+    picture = path.with_suffix(SHEET_SUFFIX)
+    if sheet:
+        with new_file(picture) as draft:
+            sheet.save(draft, compress_level=1)
+        named = Sheet(file=str(picture), sha256=sha256(picture))
+        report = report.model_copy(update={"pictures": named})
+    else:
+        picture.unlink(missing_ok=True)
+    write_json(report.model_dump(), path)
+    return report
+
+
+def delete_report(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    path.with_suffix(SHEET_SUFFIX).unlink(missing_ok=True)

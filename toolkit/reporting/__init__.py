@@ -1,0 +1,1 @@
+"""Results, gathered for people: a web page, and a Markdown summary."""
