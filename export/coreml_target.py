@@ -5,6 +5,7 @@ import io
 import warnings
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from ustk.export.coreml_int8 import quantize_program, twins
 from ustk.export.mil_interpreter import MilInterpreter
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.coreml_runtime import coremltools
+from ustk.runtimes.errors import CheckFailed
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.runner import Graph
 
@@ -21,6 +23,8 @@ ct = coremltools()
 
 PACKAGES = ("coremltools",)
 PROFILE = SYMMETRIC
+# A slice that takes a whole tensor is traced as an alias, which the converter does not know.
+DECOMPOSITIONS: dict[Any, Any] = {torch.ops.aten.alias.default: torch.clone}
 
 
 def write_stage(
@@ -33,14 +37,18 @@ def write_stage(
         warnings.simplefilter("ignore")
         exported = torch.export.export(stage.module, stage.arguments(traced.example))
         # The Neural Engine computes in fp16, so that is what int8 leaves in float.
-        program = ct.convert(
-            exported.run_decompositions({}),
-            convert_to="milinternal",
-            inputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.inputs],
-            outputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.outputs],
-            compute_precision=ct.precision.FLOAT32 if precision == "fp32" else ct.precision.FLOAT16,
-            **shared,
-        )
+        floats = ct.precision.FLOAT32 if precision == "fp32" else ct.precision.FLOAT16
+        try:
+            program = ct.convert(
+                exported.run_decompositions(DECOMPOSITIONS),
+                convert_to="milinternal",
+                inputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.inputs],
+                outputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.outputs],
+                compute_precision=floats,
+                **shared,
+            )
+        except (NotImplementedError, ValueError) as error:
+            raise CheckFailed(f"Core ML cannot express stage {stage.name!r}: {error}") from error
         if plan:
             quantize_program(program, traced, plan)
         # The program has its types already: FLOAT32 here means that they are left as they are.

@@ -128,7 +128,9 @@ def pad(x: Tensor, pad: Tensor, mode: str, constant_val: Tensor) -> Tensor:
     return functional.pad(x, widths[:4], mode)
 
 
-def layer_norm(x: Tensor, axes: Tensor, gamma: Tensor, beta: Tensor, epsilon: Tensor) -> Tensor:
+def layer_norm(
+    x: Tensor, axes: Tensor, epsilon: Tensor, gamma: Tensor | int = 1, beta: Tensor | int = 0
+) -> Tensor:
     variance, mean = torch.var_mean(x, axes.tolist(), correction=0, keepdim=True)
     return (x - mean) * torch.rsqrt(variance + epsilon) * gamma + beta
 
@@ -198,7 +200,11 @@ OPS: dict[str, Op] = {
     "constexpr_affine_dequantize": lambda quantized_data, **how: dequantize(quantized_data, **how),
     "conv": conv,
     "conv_transpose": conv_transpose,
+    "cos": _unary(torch.cos),
     "dequantize": dequantize,
+    "elu": lambda x, alpha: functional.elu(x, float(alpha)),
+    "equal": _binary(torch.eq),
+    "erf": _unary(torch.erf),
     "exp": _unary(torch.exp),
     "expand_dims": expand_dims,
     "fill_like": lambda ref_tensor, value: value.expand(ref_tensor.shape).clone(),
@@ -208,11 +214,17 @@ OPS: dict[str, Op] = {
     "greater": _binary(torch.gt),
     "greater_equal": _binary(torch.ge),
     "identity": _unary(torch.clone),
+    "instance_norm": lambda x, epsilon, gamma=None, beta=None: functional.instance_norm(
+        x, weight=gamma, bias=beta, eps=float(epsilon)
+    ),
+    "inverse": lambda x, epsilon: 1 / (x + epsilon),
     "layer_norm": layer_norm,
+    "leaky_relu": lambda x, alpha: functional.leaky_relu(x, float(alpha)),
     "less": _binary(torch.lt),
     "less_equal": _binary(torch.le),
     "linear": lambda x, weight, bias: functional.linear(x, weight, bias),
     "log": lambda x, epsilon: torch.log(x + epsilon),
+    "logical_not": _unary(torch.logical_not),
     "matmul": lambda x, y, transpose_x, transpose_y: (
         (x.mT if transpose_x else x) @ (y.mT if transpose_y else y)
     ),
@@ -220,25 +232,34 @@ OPS: dict[str, Op] = {
     "maximum": _binary(torch.maximum),
     "minimum": _binary(torch.minimum),
     "mul": _binary(torch.mul),
+    "not_equal": _binary(torch.ne),
     "pad": pad,
     "pixel_shuffle": lambda x, upscale_factor: functional.pixel_shuffle(x, int(upscale_factor)),
     "pixel_unshuffle": lambda x, downscale_factor: functional.pixel_unshuffle(
         x, int(downscale_factor)
     ),
     "pow": _binary(torch.pow),
+    "prelu": lambda x, alpha: functional.prelu(x, alpha),
     "quantize": quantize,
     "real_div": _binary(torch.div),
+    "reduce_argmax": lambda x, axis, keep_dims, output_dtype: x.argmax(int(axis), bool(keep_dims)),
+    "reduce_argmin": lambda x, axis, keep_dims, output_dtype: x.argmin(int(axis), bool(keep_dims)),
+    "reduce_l2_norm": _reduction(lambda x, axes, keep: torch.linalg.vector_norm(x, 2, axes, keep)),
     "reduce_max": _reduction(torch.amax),
     "reduce_mean": _reduction(torch.mean),
     "reduce_min": _reduction(torch.amin),
     "reduce_sum": _reduction(torch.sum),
     "relu": _unary(torch.relu),
+    "relu6": _unary(functional.relu6),
     "reshape": lambda x, shape: x.reshape(shape.tolist()),
     "reverse": lambda x, axes: x.flip(axes.tolist()),
     "rsqrt": lambda x, epsilon: torch.rsqrt(x + epsilon),
     "select": lambda cond, a, b: torch.where(cond, a, b),
     "sigmoid": _unary(torch.sigmoid),
+    "sigmoid_hard": lambda x, alpha, beta: (alpha * x + beta).clamp(0, 1),
+    "sign": _unary(torch.sign),
     "silu": _unary(functional.silu),
+    "sin": _unary(torch.sin),
     "slice_by_index": slice_by_index,
     "softmax": lambda x, axis: x.softmax(int(axis)),
     "softplus": _unary(functional.softplus),
@@ -249,6 +270,7 @@ OPS: dict[str, Op] = {
     "stack": lambda values, axis: torch.stack(values, int(axis)),
     "sub": _binary(torch.sub),
     "tanh": _unary(torch.tanh),
+    "thresholded_relu": lambda x, alpha: x * (x >= alpha),
     "tile": lambda x, reps: x.repeat(reps.tolist()),
     "topk": topk,
     "transpose": lambda x, perm: x.permute(perm.tolist()),

@@ -62,6 +62,11 @@ def int8_saturates() -> bool:
     return not np.allclose(probe(np.full((1, 64, 4, 4), 255, np.float32))[0], 64 * 255, rtol=0.01)
 
 
+def _name(port: Any) -> str:
+    """A compiled port also has the names of the layers that were fused into it."""
+    return min(port.names, key=lambda name: (not name.startswith(("in_", "out_")), name))
+
+
 class Buffer:
     """A stage's output, left where it was written."""
 
@@ -93,10 +98,10 @@ class OpenVinoSession:
         self.device = core().get_property(device, "FULL_DEVICE_NAME").strip()
         self._model = self._from_cache() if cache else self._compile()
         self._request = request = self._model.create_infer_request()
-        self._ports = {port.any_name: port for port in self._model.inputs}
+        self._ports = {_name(port): port for port in self._model.inputs}
         self._own = {name: Buffer(request.get_tensor(port)) for name, port in self._ports.items()}
         self._bound = dict(self._own)
-        self._outputs = {p.any_name: Buffer(request.get_tensor(p)) for p in self._model.outputs}
+        self._outputs = {_name(p): Buffer(request.get_tensor(p)) for p in self._model.outputs}
         self._written = set(self._outputs.values())
 
     def _compile(self, **more: Any) -> Any:

@@ -67,9 +67,22 @@ def assorted(x, conv, transposed, linear):
     return linear(y.reshape(-1, 4)) @ y[0, 0].T
 
 
+def of_other_networks(x, *layers):
+    results = [layer(4 * x) for layer in layers]
+    results += [x[:, :4, :, :], x.erf(), x.sin(), x.cos(), x.sign(), (x.abs() + 1).reciprocal()]
+    results += [nn.functional.normalize(x), (x.floor() == 0).float(), (x.floor() != 1).float()]
+    results += [(~(x > 0)).float(), x.argmax(1, True).float(), x.argmin(1, True).float()]
+    return torch.cat(results, 1)
+
+
 @pytest.mark.parametrize(
     "make",
     [
+        lambda: Function(
+            of_other_networks,
+            *(nn.Hardswish(), nn.Hardsigmoid(), nn.LeakyReLU(0.1), nn.ReLU6(), nn.ELU(0.7)),
+            *(nn.PReLU(4), nn.InstanceNorm2d(4), nn.LayerNorm(16, elementwise_affine=False)),
+        ),
         lambda: Function(
             paper_segmenter, PaperUNet((4, 8)), Decode(nn.Identity(), min_max_score, 1)
         ),
@@ -99,6 +112,8 @@ def test_an_unknown_op_is_an_error(interpret):
     assert "cumsum" not in OPS
     with pytest.raises(CheckFailed, match="does not know cumsum"):
         interpret(Function(lambda x: x.cumsum(1)), torch.ones(1, 4))
+    with pytest.raises(CheckFailed, match="cannot express"):
+        interpret(Function(torch.lgamma), torch.ones(1, 4))
 
 
 def test_packages_are_for_ios_17_with_int8_weights_and_activations(written):

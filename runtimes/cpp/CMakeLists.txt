@@ -10,7 +10,9 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 include(GNUInstallDirs)
 
-find_package(nlohmann_json 3.10 REQUIRED)
+if(NOT TARGET nlohmann_json::nlohmann_json)
+  find_package(nlohmann_json 3.10 REQUIRED)
+endif()
 find_package(OpenVINO QUIET COMPONENTS Runtime)
 # Not ONNX Runtime's own CMake package, which some of its builds lack and others get wrong.
 find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h

@@ -13,6 +13,7 @@ BUILDS = Path(__file__).parents[2] / "build/device"
 def call(build, program, *words, code=0, under=(), stdin=None, env=None):
     """Run a program, and require its exit code. A sanitizer's finding exits 99."""
     env = (env or os.environ) | dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), "exitcode=99")
+    env["TBB_ENABLE_SANITIZERS"] = "1"  # or OpenVINO's threads load in a way that they refuse
     command = [*under, BUILDS / build / program, *map(str, words)]
     done = subprocess.run(command, input=stdin, capture_output=True, env=env, timeout=600)
     errors = done.stderr.decode(errors="replace")

@@ -20,7 +20,9 @@ class Colours(nn.Module):
         self.std = nn.Buffer(255 * torch.tensor(std, dtype=torch.float32).view(1, -1, 1, 1))
 
     def forward(self, frame: Tensor) -> Tensor:
-        return (frame - self.mean) / self.std
+        # OpenVINO cannot compile a product that widens the frame just ahead of a convolution.
+        channels = torch.cat([frame] * self.mean.shape[1], 1) if self.mean.shape[1] > 1 else frame
+        return (channels - self.mean) / self.std
 
 
 class Classes(classifier.Decode):

@@ -1,12 +1,13 @@
 """The processes that `accelerate launch` started, or this one alone."""
 
 import json
+import os
 from zlib import crc32
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 
-from ustk.runtimes.errors import BadInput
+from ustk.runtimes.errors import BadInput, Unavailable
 
 
 def _has_native_bf16() -> bool:
@@ -24,8 +25,12 @@ class Team(Accelerator):  # type: ignore[misc]
             broadcast_buffers=False, find_unused_parameters=True
         )
         super().__init__(
-            mixed_precision="bf16" if _has_native_bf16() else "no", kwargs_handlers=[sharing]
+            cpu=not torch.accelerator.is_available(),  # or CPU processes would each work alone
+            mixed_precision="bf16" if _has_native_bf16() else "no",
+            kwargs_handlers=[sharing],
         )
+        if self.num_processes < int(os.environ.get("WORLD_SIZE", 1)):
+            raise Unavailable(f"several processes cannot train together on {self.device}")
 
     def _everyones(self, value: float, dtype: torch.dtype) -> list[float]:
         if self.num_processes == 1:

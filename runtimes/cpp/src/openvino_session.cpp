@@ -32,13 +32,14 @@ ov::AnyMap settings(const std::string& device, const StageSpec& stage, int threa
 
 class OpenVinoSession : public Session {
  public:
-  OpenVinoSession(const fs::path& file, const std::string& device, const ov::AnyMap& config)
+  OpenVinoSession(const fs::path& file, const std::string& device, const ov::AnyMap& config,
+                  const StageSpec& stage)
       : device_(device), model_(core().compile_model(file.string(), device, config)) {
     for (const auto& each : model_.inputs()) {
-      inputs.push_back(port(each));
+      inputs.push_back(port(each, stage.inputs));
       bound_.push_back(inputs.back().tensor.values);
     }
-    for (const auto& each : model_.outputs()) outputs.push_back(port(each));
+    for (const auto& each : model_.outputs()) outputs.push_back(port(each, stage.outputs));
   }
 
   void run(const std::vector<float*>& values) override {
@@ -75,11 +76,15 @@ class OpenVinoSession : public Session {
   }
 
  private:
-  Port port(const ov::Output<const ov::Node>& each) {
+  Port port(const ov::Output<const ov::Node>& each, const Table& wired) {
+    std::string name;  // it also has those of the layers that were fused into it
+    for (const auto& candidate : each.get_names()) {
+      if (wired.count(candidate)) name = candidate;
+    }
     const ov::Shape& shape = each.get_shape();
     ov::Tensor& buffer = buffers_.emplace_back(ov::element::f32, shape);
     request_.set_tensor(each, buffer);
-    return {each.get_any_name(), {{shape.begin(), shape.end()}, buffer.data<float>()}};
+    return {name, {{shape.begin(), shape.end()}, buffer.data<float>()}};
   }
 
   const std::string device_;
@@ -106,7 +111,8 @@ std::unique_ptr<Session> open_openvino(const fs::path& file, const StageSpec& st
   for (char& letter : device) letter = std::toupper(static_cast<unsigned char>(letter));
   // Listing devices loads every plugin, which the CPU does not need.
   if (device != "CPU") require_device(device);
-  return std::make_unique<OpenVinoSession>(file, device, settings(device, stage, options.threads));
+  return std::make_unique<OpenVinoSession>(file, device, settings(device, stage, options.threads),
+                                           stage);
 }
 
 }  // namespace ustk
