@@ -105,5 +105,9 @@ def test_bad_input_is_named_and_nothing_is_lost(toy_bundle, report, tmp_path):
     assert "absent.json" in report(tmp_path / "absent.json", code=2)
     (tmp_path / "page.html").write_text("<p>My own page</p>")
     assert "page.html exists" in report(toy_bundle, code=2)
+    (tmp_path / "link.html").symlink_to(tmp_path / "elsewhere")
+    assert (
+        "plain file" in run_ustk("report", toy_bundle, "-o", tmp_path / "link.html", code=2).stderr
+    )
     inside = run_ustk("report", toy_bundle, "-o", toy_bundle / "page.html", code=2)
     assert "inside the bundle" in inside.stderr

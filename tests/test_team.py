@@ -18,7 +18,8 @@ rank, batch_loss, save = os.environ["RANK"], family.batch_loss, Checkpoint.save
 
 def recorded(config, model, examples, device):
     with open(f"{os.environ['RECORD']}-{rank}", "a") as file:
-        print(sum(p.sum().item() for p in model.parameters()), *(e.name for e in examples), file=file)
+        weights = sum(p.sum().item() for p in model.parameters())
+        print(weights, *(example.name for example in examples), file=file)
     return batch_loss(config, model, examples, device)
 
 def save_then_die(*state):
@@ -39,12 +40,12 @@ def test_two_processes_share_the_work_resume_and_write_one_model(blobs, tmp_path
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         command = (
-            f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port}"
-            f" train.py train segmenter --data {blobs} -o out/{model} --steps 6 --batch 4 --json"
+            "-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port"
+            f" {port} train.py train segmenter --data {blobs} -o out/{model} --steps 6 --batch 4"
         )
         env = os.environ | {"RECORD": record, "PYTHONPATH": str(Path(__file__).parent)}
         return subprocess.run(
-            [sys.executable, *command.split(), *options],
+            [sys.executable, *command.split(), "--json", *options],
             cwd=tmp_path,
             env=env | {"CUDA_VISIBLE_DEVICES": ""},
             capture_output=True,

@@ -54,6 +54,8 @@ def refuse_inside_any_bundle(path: Path) -> None:
 
 def refuse_foreign_file(path: Path, mark: str, what: str) -> None:
     """Only an empty file, or one that starts as ours do, may be overwritten."""
+    if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
+        raise BadInput(f"{path} is not a plain file, and would be replaced by one. Name another.")
     if path.exists():
         with path.open("rb") as file:
             start = file.read(200)
