@@ -34,6 +34,7 @@ from ustk.runtimes.runner import run_stages
 from ustk.runtimes.timing import Runner, frames_per_second, split_ms
 
 HERE, PEAK, BEST = Path(__file__).parent, "peak", "ustk openvino"
+LOADS = 3  # two loads of one file can differ by 5%, for as long as they last
 Row = dict[str, Any]
 
 # In a new process. Linux carries ru_maxrss over from the parent, and VmHWM it does not.
@@ -101,13 +102,18 @@ def mean_work(pipeline: Pipeline, by_stage: list[int], frames: list[Frame]) -> f
 
 def measure(model: str, work: Path, peak: tuple[Runner, int]) -> dict[str, Row]:
     folder, pipeline = work / model, pipeline_of(model)
-    count, rounds = (2, 11) if model in UNTRAINED else (15, 9 if "tisa" in model else 21)
+    count, rounds = (2, 5) if model in UNTRAINED else (15, 4 if "tisa" in model else 9)
     samples = at_most(dataset_of(model, pipeline, work).split("test"), count)
     frames = [sample.load().frame for sample in samples]
     tools = [path.name for path in sorted(folder.iterdir()) if (path / "manifest.json").exists()]
     rows = {EAGER: {}} | {t: json.loads((folder / f"{t}.json").read_text()) for t in tools}
-    runners: dict[str, Runner] = {t: Bundle(folder / t, read_manifest(folder / t)) for t in tools}
-    times = interleaved_ms(runners | {EAGER: pipeline, PEAK: peak[0]}, frames, rounds)
+
+    def timed() -> dict[str, float]:
+        own: dict[str, Runner] = {t: Bundle(folder / t, read_manifest(folder / t)) for t in tools}
+        return interleaved_ms(own | {EAGER: pipeline, PEAK: peak[0]}, frames, rounds)
+
+    loads = [timed() for _ in range(LOADS)]
+    times = {tool: float(np.mean([each[tool] for each in loads])) for tool in loads[0]}
     rate = peak[1] / times[PEAK]
     needed = mean_work(pipeline, json.loads((folder / "work.json").read_text()), frames)
     for tool, row in rows.items():

@@ -1,5 +1,6 @@
 """int8 graphs: which ops to quantize, and the Q/DQ pairs that ONNX Runtime's quantizer places."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,11 +12,13 @@ from onnx.numpy_helper import from_array, to_array
 from onnxruntime.quantization import CalibrationMethod, QDQQuantizer, QuantType
 from onnxruntime.quantization.calibrate import TensorsData
 
-from ustk.calibration.layers import HEAVY_OPS, after, attention, before, inner, layers_of
+from ustk.calibration.hoisting import round_before_moving
+from ustk.calibration.layers import HEAVY_OPS, Layer, after, attention, before, inner, layers_of
 from ustk.calibration.ranges import Ranges
 from ustk.calibration.weights import on_int8_grid
 
 WORTHWHILE_SHARE = 0.005  # of a stage's work
+LANES = 16  # a convolution with fewer filters takes about as long as one with this many
 MOST_WIDENING = 4  # of a range, to match its neighbours': it costs two bits
 
 
@@ -30,6 +33,7 @@ class Profile:
     first_layers: bool = False
     last_layers: bool = False
     shares_ranges: bool = False  # among what is concatenated, which spares a second rounding
+    rounds_early: bool = False  # ahead of shuffles, crops and pads
 
 
 INPUTS_ONLY = {"OpTypesToExcludeOutputQuantization": list(HEAVY_OPS)}
@@ -47,6 +51,7 @@ OPENVINO = Profile(
     first_layers=True,
     last_layers=True,
     shares_ranges=True,
+    rounds_early=True,
 )
 SYMMETRIC = Profile(
     QuantType.QInt8,
@@ -65,11 +70,15 @@ class Plan:
     bias_shifts: Mapping[str, NDArray[np.float32]] = field(default_factory=dict)
 
 
+def _effort(layer: Layer) -> float:
+    return layer.work * (max(LANES / layer.shape[1], 1) if layer.node.op_type == "Conv" else 1)
+
+
 def never_worth_int8(model: onnx.ModelProto, profile: Profile) -> frozenset[str]:
     """Attention, whose mean weight is less than one 8-bit step, and ends that save too little."""
     nodes, layers = list(model.graph.node), layers_of(model)
     names, total = frozenset(layer.name for layer in layers), sum(layer.work for layer in layers)
-    dear = {layer.name for layer in layers if layer.work >= WORTHWHILE_SHARE * total}
+    dear = {layer.name for layer in layers if _effort(layer) >= WORTHWHILE_SHARE * total}
     first, last = names - after(nodes, names), names - before(nodes, names)
     spared = first - dear if profile.first_layers else first
     spared |= last - dear if profile.last_layers else last
@@ -86,6 +95,23 @@ def _shared(model: onnx.ModelProto, ranges: Ranges) -> Ranges:
         for name in ranges.keys() & join.input
         if np.ptp(whole := ranges[join.output[0]]) <= MOST_WIDENING * np.ptp(ranges[name])
     }
+
+
+def _joined(model: onnx.ModelProto, ranges: Ranges) -> Ranges:
+    """What only a concatenation reads is rounded once, to its range, and is then merely copied."""
+    nodes, wider = model.graph.node, dict(ranges)
+    writers = {name: node for node in nodes for name in node.output}
+    readers = Counter(name for node in nodes for name in node.input)
+    for join in (node for node in nodes if node.op_type == "Concat" and node.output[0] in ranges):
+        whole = ranges[join.output[0]]
+        for name in join.input:
+            # The quantizer drops a ReLU, and leaves its work to a range that starts at zero.
+            while name in ranges and readers[name] == 1 and (whole[0] == 0 or ranges[name][0] < 0):
+                wider[name] = whole
+                if name not in writers or writers[name].op_type != "Resize":
+                    break
+                name = writers[name].input[0]
+    return wider
 
 
 def int8_share(model: onnx.ModelProto, plan: Plan) -> float:
@@ -122,6 +148,7 @@ def quantize(model: onnx.ModelProto, plan: Plan) -> onnx.ModelProto:
     copy = onnx.shape_inference.infer_shapes(model)
     _prepare(copy.graph, plan)
     ranges = _shared(model, plan.ranges) if plan.profile.shares_ranges else plan.ranges
+    ranges = _joined(model, ranges) if "Concat" in plan.profile.ops else ranges
     quantizer = QDQQuantizer(
         copy,
         per_channel=True,
@@ -142,4 +169,6 @@ def quantize(model: onnx.ModelProto, plan: Plan) -> onnx.ModelProto:
     )
     quantizer.quantize_model()
     quantizer.model.topological_sort()
+    if plan.profile.rounds_early:
+        round_before_moving(quantizer.model.model.graph)
     return quantizer.model.model

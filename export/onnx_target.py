@@ -6,6 +6,7 @@ import onnx
 
 from ustk.calibration.qdq import ONNX_RUNTIME, Plan
 from ustk.calibration.taps import tapped
+from ustk.export.onnx_rewrites import rewritten
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.runner import Graph
@@ -18,7 +19,7 @@ def write_stage(
     traced: TracedStage, precision: Precision, plan: Plan | None, folder: Path
 ) -> tuple[Path, str]:
     path = folder / f"{traced.stage.name}.onnx"
-    onnx.save(traced.onnx(precision, plan), path)
+    onnx.save(rewritten(traced.onnx(precision, plan)), path)
     return path, ""
 
 

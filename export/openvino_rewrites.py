@@ -32,7 +32,7 @@ def _is_grey(node: Any) -> bool:
 
 
 def _average_pool(node: Any) -> Any:
-    """Columns are averaged by a small matrix product, and rows by a sum."""
+    """Rows are added, and columns averaged by a small matrix product."""
     settings = node.get_attributes()
     padded = (
         any(settings["pads_begin"] + settings["pads_end"]) or settings["auto_pad"] != "explicit"
@@ -43,9 +43,11 @@ def _average_pool(node: Any) -> Any:
     if height % down or width % (LANES * across) or max(settings.get("dilations") or [1]) > 1:
         return None
     weights = np.eye(LANES, dtype=np.float32).repeat(across, axis=0) / (down * across)
-    narrow = ops.matmul(_reshape(node.input_value(0), -1, len(weights)), weights, False, False)
-    rows = ops.reduce_sum(_reshape(narrow, -1, down, width // across), np.array([1]))
-    return _reshape(rows, count, 1, height // down, width // across)
+    rows = reduce(
+        ops.add, ops.split(_reshape(node.input_value(0), -1, down, width), 1, down).outputs()
+    )
+    narrow = ops.matmul(_reshape(rows, -1, len(weights)), weights, False, False)
+    return _reshape(narrow, count, 1, height // down, width // across)
 
 
 def _max_pool(node: Any) -> Any:
