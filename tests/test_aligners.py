@@ -101,26 +101,6 @@ def test_export_with_a_crop_and_chosen_steps_then_run(models, tmp_path):
     assert "built in" in run_ustk("run", bundle, data, "--roi", "0,0,9,9", code=2).stderr
 
 
-@pytest.mark.parametrize("name", ["tisa-carotid", "tisa-spine"])
-def test_an_adaptive_aligner_gives_the_raw_reading_or_that_of_every_candidate(name):
-    model, exits = load_model(find_model(name)), set()
-    adaptive, whole = model.pipeline(), model.pipeline(Recipe(adaptive=False))
-    alone = load_model(find_model(model.config.phantom)).pipeline()
-    frames = [phantom(model.config.phantom, [seed], "handheld")[0] for seed in range(4)]
-    for frame in (*frames, np.zeros_like(frames[0])):
-        actual, raw, expected = adaptive(frame), alone(frame), whole(frame)
-        exits.add(sure := raw["uncertainty"].item() < model.config.confident)
-        assert (actual["chosen"] == -1) == sure
-        for output in raw.keys() - {"uncertainty"}:
-            np.testing.assert_allclose(
-                actual[output], (raw if sure else expected)[output], atol=1e-3
-            )
-        assert (actual["uncertainty"] < model.config.threshold) == actual["accepted"]
-    unskipped, expected = adaptive.pool(frames[0], skips=False), whole(frames[0])
-    assert all(np.allclose(unskipped[name], expected[name], atol=1e-3) for name in expected)
-    assert exits == {True, False}
-
-
 @pytest.mark.parametrize("name", ["carotid", "spine"])
 def test_a_crop_in_the_bundle_gives_what_a_crop_on_the_host_does(name):
     model, scan = load_model(find_model(name)), phantom(name, [1])[0]

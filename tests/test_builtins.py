@@ -9,9 +9,11 @@ from toys import frames_without_tissue
 
 import ustk
 from ustk.data.dataset import open_dataset
+from ustk.families.config import Recipe
 from ustk.models.config import builtin_models, find_model, read_config
 from ustk.models.store import load_model
 from ustk.phantoms.styles import handheld
+from ustk.phantoms.synth import phantom
 from ustk.runtimes.resize import resize
 from ustk.training.partners import paired
 
@@ -44,6 +46,26 @@ def test_an_aligner_holds_the_built_in_detector_and_takes_few_steps(name):
     assert all(tensor.equal(held[key]) for key, tensor in own.network.state_dict().items())
     assert aligner.config.detector == read_config(find_model(name))
     assert aligner.config.sampling.steps <= 4
+
+
+@pytest.mark.parametrize("name", ["tisa-carotid", "tisa-spine"])
+def test_an_adaptive_aligner_gives_the_raw_reading_or_that_of_every_candidate(name):
+    model, exits = load_model(find_model(name)), set()
+    adaptive, whole = model.pipeline(), model.pipeline(Recipe(adaptive=False))
+    alone = load_model(find_model(model.config.phantom)).pipeline()
+    frames = [phantom(model.config.phantom, [seed], "handheld")[0] for seed in range(4)]
+    for frame in (*frames, np.zeros_like(frames[0])):
+        actual, raw, expected = adaptive(frame), alone(frame), whole(frame)
+        exits.add(sure := raw["uncertainty"].item() < model.config.confident)
+        assert (actual["chosen"] == -1) == sure
+        for output in raw.keys() - {"uncertainty"}:
+            np.testing.assert_allclose(
+                actual[output], (raw if sure else expected)[output], atol=1e-3
+            )
+        assert (actual["uncertainty"] < model.config.threshold) == actual["accepted"]
+    unskipped, expected = adaptive.pool(frames[0], skips=False), whole(frames[0])
+    assert all(np.allclose(unskipped[name], expected[name], atol=1e-3) for name in expected)
+    assert exits == {True, False}
 
 
 @pytest.mark.parametrize("name", builtin_models())

@@ -38,7 +38,11 @@ def test_every_target_and_precision_passes(export_toy, blobs, tmp_path, target, 
     report = export_toy(target, precision)
     name = f"toy-{target}-{precision}"
     assert (report.passed, report.frames, report.originals) == (True, 200, 15)
-    assert contents(tmp_path / "bundles") == [name, f"{name}.parity.json"]
+    assert contents(tmp_path / "bundles") == [
+        name,
+        f"{name}.parity.json",
+        f"{name}.parity.worst.png",
+    ]
     manifest = read_manifest(Path(report.bundle))
     assert [stage.precision for stage in manifest.stages] == [precision, "fp32"]
     assert manifest.parity.passed
@@ -63,7 +67,10 @@ def test_only_the_network_is_quantized(toy_bundle):
 def test_a_missed_limit_leaves_a_report_and_no_bundle(export_toy, tmp_path):
     report = export_toy(limits=Limits(uncertainty_rank=1))
     assert failed(report) == {"uncertainty_rank"}
-    assert contents(tmp_path / "bundles") == ["toy-onnx-int8.failed.json"]
+    assert contents(tmp_path / "bundles") == [
+        "toy-onnx-int8.failed.json",
+        "toy-onnx-int8.failed.worst.png",
+    ]
     saved = json.loads((tmp_path / "bundles/toy-onnx-int8.failed.json").read_text())
     assert saved["worst"][0]["input"].startswith("patient")
 

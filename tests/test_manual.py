@@ -3,6 +3,7 @@
 import re
 import shlex
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import typer
@@ -18,7 +19,8 @@ def parse(words):
     command = typer.main.get_command(app)
     while hasattr(command, "commands"):
         command = command.commands[words.pop(0)]
-    command.make_context("ustk", words)
+    with patch("os.stat", return_value=ROOT.stat()), patch("os.access"):  # any file exists
+        command.make_context("ustk", words)
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "examples/workflow.yml"], ids=lambda p: p.name)

@@ -132,4 +132,4 @@ def test_two_exports_at_once_do_not_mix(traced_toy, blobs, tmp_path, monkeypatch
     report = Report.model_validate_json(Path(f"{bundle}.parity.json").read_bytes())
     assert read_manifest(Path(bundle)).parity.checks == report.checks
     assert ustk_json("verify", bundle)["passed"]
-    assert len(list(tmp_path.iterdir())) == 2
+    assert len(list(tmp_path.iterdir())) == 3  # the bundle, its report and its picture
