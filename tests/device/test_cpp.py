@@ -80,10 +80,11 @@ def test_repeat_and_skip(target, tmp_path):
 
 
 @given(st.integers(1, 700), st.integers(1, 700))
-def test_the_resize_is_pythons_to_the_last_bit(flow, height, width):
+def test_the_resize_is_pythons_to_the_last_bit(flow, _toy_bundle, height, width):
     speckle = np.random.default_rng(0).integers(0, 256, (height, width), np.uint8)
-    [resized] = programs.outputs(flow, speckle, "frame")
-    assert np.array_equal(resized, resize(speckle, (4, 6)).ravel())
+    for folder, shape in ((flow, (4, 6)), (_toy_bundle, (toys.SIDE, toys.SIDE))):
+        [resized] = programs.outputs(folder, speckle, "frame")
+        assert np.array_equal(resized, resize(speckle, shape).ravel())
 
 
 def test_a_frame_of_another_size_is_refused_where_the_resize_is_built_in(tmp_path):

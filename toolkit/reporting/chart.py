@@ -49,6 +49,9 @@ def latency_chart(rows: Sequence[Row]) -> bytes | None:
         names = " or ".join(dict.fromkeys(printable(check.name) for _, check in points))
         axes.set(xscale="log", xlim=(min(times) / 1.5, max(times) * 1.5))
         axes.set(xlabel="Median latency (ms)", ylabel=f"{names} (dashed: its limit)")
+        levels = [level for _, check in points for level in (check.value or 0, check.limit)]
+        margin = 0.1 * (max(levels) - min(levels)) or 0.01
+        axes.set(ylim=(min(levels) - margin, max(levels) + margin))
         wide = max(times) > 30 * min(times)
         axes.xaxis.set_major_locator(LogLocator(subs=(1,) if wide else (1, 2, 3, 5, 7)))
         axes.xaxis.set_major_formatter("{x:g}")
