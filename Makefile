@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUNDLE := bundles/lesion-openvino-int8
 
-.PHONY: demo test test-device lint setup
+.PHONY: demo test test-system lint setup
 
 demo: setup
 	$(BIN)/ustk export lesion --target openvino --precision int8
@@ -12,11 +12,11 @@ demo: setup
 	@ls results/*.overlay.png
 
 test: setup
-	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/device
+	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/system
 
-test-device: setup
-	$(MAKE) -f tests/device/Makefile -j 2
-	$(BIN)/pytest -n 2 tests/device
+test-system: setup
+	$(MAKE) -f tests/system/Makefile -j 2 --silent
+	$(BIN)/pytest -n 2 tests/system
 
 lint: setup
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """The C++ runner beside the Python one, on the same bundles and the same runtime libraries.
 
-On an idle machine, after `make test-device`: python benchmarks/cpp_speed.py BUNDLE...
+On an idle machine, after `make test-system`: python benchmarks/cpp_speed.py BUNDLE...
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Every command and link in the manual. tests/device/test_manual.py runs the tutorial."""
+"""Every command and link in the manual. tests/system/test_examples.py runs the tutorial."""
 
 import re
 import shlex

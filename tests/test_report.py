@@ -15,6 +15,8 @@ from PIL import Image
 from ustk.parity.limits import Limits
 from ustk.parity.report import TILE
 
+pytestmark = pytest.mark.usefixtures("few_frames")
+
 MARKUP = "<script>alert(1)</script>\"'$\\x$"
 
 

@@ -22,4 +22,4 @@ jobs:
       - run: make setup
       - run: .venv/bin/ustk doctor
       - run: swiftc -typecheck runtimes/swift/UstkBundle.swift
-      - run: .venv/bin/pytest -k coreml --ignore tests/device # builds and runs the Swift file too
+      - run: .venv/bin/pytest -k coreml --ignore tests/system # builds and runs the Swift file too

@@ -1,5 +1,7 @@
 // OpenVINO. Its telemetry is in its Python tools alone.
 #include <algorithm>
+#include <fstream>
+#include <mutex>
 #include <openvino/runtime/core.hpp>
 #include <set>
 
@@ -10,10 +12,14 @@
 namespace ustk {
 namespace {
 
-ov::Core& core() {
-  // Never destroyed: its plugins may be unloaded before a static's destructor runs.
-  static auto* const only = new ov::Core;
-  return *only;
+// It goes with the last session, and not at exit, when its plugins may be gone already.
+std::shared_ptr<ov::Core> shared_core() {
+  static std::mutex lock;
+  static std::weak_ptr<ov::Core> current;
+  const std::lock_guard guard(lock);
+  auto core = current.lock();
+  if (!core) current = core = std::make_shared<ov::Core>();
+  return core;
 }
 
 ov::AnyMap settings(const std::string& device, const StageSpec& stage, int threads) {
@@ -34,7 +40,7 @@ class OpenVinoSession : public Session {
  public:
   OpenVinoSession(const fs::path& file, const std::string& device, const ov::AnyMap& config,
                   const StageSpec& stage)
-      : device_(device), model_(core().compile_model(file.string(), device, config)) {
+      : device_(device), model_(core_->compile_model(file.string(), device, config)) {
     for (const auto& each : model_.inputs()) {
       inputs.push_back(port(each, stage.inputs));
       bound_.push_back(inputs.back().tensor.values);
@@ -52,7 +58,7 @@ class OpenVinoSession : public Session {
   }
 
   std::string device() const override {
-    std::string name = core().get_property(device_, ov::device::full_name);
+    std::string name = core_->get_property(device_, ov::device::full_name);
     return name.erase(name.find_last_not_of(' ') + 1);
   }
 
@@ -87,6 +93,7 @@ class OpenVinoSession : public Session {
     return {name, {{shape.begin(), shape.end()}, buffer.data<float>()}};
   }
 
+  const std::shared_ptr<ov::Core> core_ = shared_core();
   const std::string device_;
   ov::CompiledModel model_;
   std::vector<ov::Tensor> buffers_;
@@ -96,7 +103,7 @@ class OpenVinoSession : public Session {
 
 void require_device(const std::string& device) {
   std::string present;
-  for (const auto& name : core().get_available_devices()) {
+  for (const auto& name : shared_core()->get_available_devices()) {
     if (device == name || device == name.substr(0, name.find('.'))) return;
     present += " " + name;
   }
@@ -111,6 +118,8 @@ std::unique_ptr<Session> open_openvino(const fs::path& file, const StageSpec& st
   for (char& letter : device) letter = std::toupper(static_cast<unsigned char>(letter));
   // Listing devices loads every plugin, which the CPU does not need.
   if (device != "CPU") require_device(device);
+  // OpenVINO would offer any other file to the parser of every framework that it knows.
+  if (std::ifstream(file).get() != '<') throw std::invalid_argument("it is not OpenVINO IR");
   return std::make_unique<OpenVinoSession>(file, device, settings(device, stage, options.threads),
                                            stage);
 }

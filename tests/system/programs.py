@@ -1,4 +1,4 @@
-"""The C++ programs that tests/device/Makefile builds."""
+"""The C++ programs that tests/system/Makefile builds."""
 
 import json
 import os

@@ -18,7 +18,7 @@ NEEDS = {
     "data synth lesion -o new": "data",
     "data import busi {data} -o new": "importers",
     "train segmenter --data {data} -o new": "train",
-    "import tisa-unet checkpoint.pt -o new": "train",
+    "import unet checkpoint.pt -o new": "train",
     "pair trust lesion -o new": "train",
     "distill tisa-lesion --data {data} -o new": "train",
     "mimic {bundle} --data {data} -o new": "train",
@@ -30,17 +30,19 @@ def test_it_is_small_and_runs_a_bundle_and_names_every_other_extra(toy_bundle, b
         command = [tmp_path / "env/bin" / program, *words]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
+    def size_mb():
+        files = (path for path in (tmp_path / "env").rglob("*") if not path.is_symlink())
+        return sum(path.stat().st_size for path in files if path.is_file()) / 1e6
+
     source = copy_source(tmp_path / "source")
     venv.create(tmp_path / "env", with_pip=True)
-    constraints = Path(__file__).parents[2] / "constraints.txt"
+    constraints, empty_mb = Path(__file__).parents[2] / "constraints.txt", size_mb()
     installed = run("pip", "install", "-c", constraints, source)
     assert installed.returncode == 0, installed.stderr
     shutil.rmtree(source)
     assert "No module named 'torch'" in run("python", "-c", "import torch").stderr
-    files = (path for path in (tmp_path / "env").rglob("*") if not path.is_symlink())
-    size_mb = sum(path.stat().st_size for path in files if path.is_file()) / 1e6
-    print(f"{size_mb:.0f} MB")
-    assert size_mb < LIMIT_MB
+    print(f"{size_mb() - empty_mb:.1f} MB, beside {empty_mb:.1f} MB of pip's own")
+    assert size_mb() - empty_mb < LIMIT_MB
 
     for command in ("run {bundle} {data} -o out", "verify {bundle}", "bench {bundle}", "doctor"):
         done = run("ustk", *command.format(bundle=toy_bundle, data=blobs).split())

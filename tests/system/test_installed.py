@@ -14,7 +14,7 @@ from pydicom import uid
 
 from ustk.export.writer import TARGETS
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PACKAGES = {
     "toolkit": "ustk",
     "export": "ustk/export",

@@ -43,7 +43,7 @@ def test_two_processes_share_the_work_resume_and_write_one_model(blobs, tmp_path
             "-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port"
             f" {port} train.py train segmenter --data {blobs} -o out/{model} --steps 6 --batch 4"
         )
-        env = os.environ | {"RECORD": record, "PYTHONPATH": str(Path(__file__).parent)}
+        env = os.environ | {"RECORD": record, "PYTHONPATH": str(Path(__file__).parents[1])}
         return subprocess.run(
             [sys.executable, *command.split(), "--json", *options],
             cwd=tmp_path,

@@ -1,4 +1,4 @@
-"""Every built-in model, exported as a user would, through the C++ tool on three processors."""
+"""Every built-in model, through the C++ tool on three processors."""
 
 from pathlib import Path
 
@@ -29,7 +29,7 @@ def on_arm(root):
 
 
 @pytest.mark.parametrize("name", sorted(builtin_models(), key=lambda name: "tisa" not in name))
-def test_it_verifies_as_python_does(name, tmp_path):
+def test_it_verifies_as_python_does(name, tmp_path, few_frames):
     export = ["export", name, "--target=onnx", "--target=openvino", "--precision=int8"]
     onnx, openvino = (Path(r["bundle"]) for r in ustk_json(*export, "-o", tmp_path))
     for bundle in (onnx, openvino):

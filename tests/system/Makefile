@@ -1,4 +1,4 @@
-# The C++ runner as the tests and benchmarks use it. Run from the top folder, by `make test-device`.
+# The C++ runner as the tests and benchmarks use it. Run from the top folder, by `make test-system`.
 PIP := .venv/bin/pip
 SITE := $(shell .venv/bin/python -c 'import site; print(site.getsitepackages()[0])')
 OUT := $(abspath build/device)
@@ -8,7 +8,7 @@ ONNXRUNTIME ?= $(OUT)/headers
 CONFIGURE = cmake -S runtimes/cpp -B $(OUT)/$@ -DCMAKE_INCLUDE_PATH=$(ONNXRUNTIME)/include \
 	-DONNXRUNTIME_LIBRARY=$(lastword $^) --log-level=WARNING
 OPENVINO := -DOpenVINO_DIR=$(SITE)/openvino/cmake
-BUILD = $(MAKE) -C $(OUT)/$@ --no-print-directory
+BUILD = +$(MAKE) -C $(OUT)/$@ --no-print-directory
 
 .PHONY: all release sanitized arm
 all: release sanitized arm
