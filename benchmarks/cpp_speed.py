@@ -17,6 +17,7 @@ RUNNERS = {
     "C++": [str(Path(__file__).parents[1] / "build/device/release/ustk-device")],
 }
 ROUNDS, FRAMES = 7, 70
+DIGITS = {"p50_ms": 2, "load_ms": 0, "peak_memory_mb": 0}
 
 
 def measure(bundle: str) -> dict[str, dict[str, float]]:
@@ -26,9 +27,8 @@ def measure(bundle: str) -> dict[str, dict[str, float]]:
         for name, program in RUNNERS.items():
             command = [*program, "bench", bundle, f"--frames={FRAMES}", "--json"]
             rounds[name] += json.loads(subprocess.check_output(command))
-    keys = ("p50_ms", "load_ms", "peak_memory_mb")
     return {
-        name: {key: float(np.quantile([result[key] for result in results], 0.25)) for key in keys}
+        name: {key: float(np.quantile([result[key] for result in results], 0.25)) for key in DIGITS}
         for name, results in rounds.items()
     }
 
@@ -40,7 +40,7 @@ def main(bundles: list[str]) -> None:
     for bundle in bundles:
         python, cpp = measure(bundle).values()
         ratio = cpp["p50_ms"] / python["p50_ms"]
-        times, loads, memory = (f"{python[key]:.3g}, {cpp[key]:.3g}" for key in python)
+        times, loads, memory = (f"{python[k]:.{d}f}, {cpp[k]:.{d}f}" for k, d in DIGITS.items())
         print(f"| `{Path(bundle).name}` | {times} | {ratio:.2f} | {loads} | {memory} |", flush=True)
         slower += [bundle] * (ratio > 1)
     sys.exit(f"C++ is slower on: {', '.join(slower)}" if slower else None)
