@@ -3,6 +3,8 @@
 Each returns the nodes that take a node's place, or None to leave it.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 import onnx
 from onnx.helper import get_attribute_value, make_node
@@ -19,7 +21,7 @@ NEAREST = {
 UNSHUFFLE = {"perm": [0, 1, 3, 5, 2, 4]}
 
 
-def _is(node: onnx.NodeProto | None, op: str, wanted: dict[str, object] | None = None) -> bool:
+def _is(node: onnx.NodeProto | None, op: str, wanted: Mapping[str, object] | None = None) -> bool:
     if node is None or node.op_type != op:
         return False
     settings = {setting.name: get_attribute_value(setting) for setting in node.attribute}
