@@ -12,6 +12,8 @@ import pytest
 from conftest import run_ustk, ustk_json
 from PIL import Image
 
+from ustk import BadInput
+from ustk.data.dataset import open_dataset
 from ustk.parity.limits import Limits
 from ustk.parity.report import TILE
 
@@ -87,6 +89,8 @@ def test_pictures_are_those_of_their_own_run(export_toy, report, tmp_path):
     earlier = saved(tmp_path / "earlier.json", [export_toy().model_dump()])
     assert report(earlier).pictures("jpeg")
     [sheet] = (tmp_path / "bundles").glob("*.worst.png")
+    with pytest.raises(BadInput, match="holds no"):  # and so is never gated as a frame
+        open_dataset(sheet.parent)
     Image.new("RGB", Image.open(sheet).size).save(sheet)
     assert not report(earlier).pictures("jpeg")
     assert export_toy(pictures=False).pictures is None

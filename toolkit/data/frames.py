@@ -10,6 +10,7 @@ from ustk.data.pictures import open_picture
 from ustk.runtimes.errors import BadInput, Unavailable, require
 from ustk.runtimes.resize import Frame
 
+SHEET_SUFFIX = ".worst.png"  # a report's picture, which may be written among the frames
 PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif")
 SUFFIXES = (*PICTURES, ".dcm", ".dicom", ".mp4", ".m4v", ".mov", ".avi")
 QUICKTIME_ATOMS = (b"ftyp", b"moov", b"mdat", b"wide", b"free", b"skip")
@@ -58,11 +59,12 @@ def _holds_frames(path: Path) -> bool:
 
 
 def find_frames(folder: Path) -> list[Path]:
-    """Every picture, DICOM image and video below a folder, apart from hidden ones."""
+    """Every picture, DICOM image and video below a folder, apart from hidden ones and ours."""
     paths = sorted(
         path
         for path in folder.rglob("*")
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and not path.name.endswith(SHEET_SUFFIX)
         and _holds_frames(path)
     )
     if not paths:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ustk.runtimes.manifest import Check, Parity, Precision, Record
 
-SHEET_SUFFIX, TILE = ".worst.png", 320  # pixels along each picture of a sheet
+TILE = 320  # pixels along each picture of a sheet
 
 
 class WorstFrame(Record):

@@ -6,11 +6,12 @@ from pathlib import Path
 from PIL import Image, ImageChops, ImageOps
 
 from ustk.data.dataset import Sample
+from ustk.data.frames import SHEET_SUFFIX
 from ustk.data.variants import ENOUGH_FRAMES, with_variants
 from ustk.export.opening import SavedFiles
 from ustk.export.tracing import TracedPipeline
 from ustk.folders import new_file, write_json
-from ustk.parity.report import SHEET_SUFFIX, TILE, Report, Sheet
+from ustk.parity.report import TILE, Report, Sheet
 from ustk.runtimes.manifest import sha256
 from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import run_stages

@@ -7,8 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ustk.data.frames import SHEET_SUFFIX
 from ustk.parity.limits import agreement_of
-from ustk.parity.report import SHEET_SUFFIX, Sheet, WorstFrame
+from ustk.parity.report import Sheet, WorstFrame
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import MANIFEST, Check, Evidence, read_manifest
