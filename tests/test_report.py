@@ -17,8 +17,6 @@ from ustk.data.dataset import open_dataset
 from ustk.parity.limits import Limits
 from ustk.parity.report import TILE
 
-pytestmark = pytest.mark.usefixtures("few_frames")
-
 MARKUP = "<script>alert(1)</script>\"'$\\x$"
 
 
