@@ -29,7 +29,9 @@ def on_arm(root):
 
 
 @pytest.mark.parametrize("name", sorted(builtin_models(), key=lambda name: "tisa" not in name))
-def test_it_verifies_as_python_does(name, tmp_path, few_frames):
+def test_it_verifies_as_python_does(name, tmp_path, request):
+    if name != "tisa-lesion":  # whose worst of nine candidates needs the whole gate's frames
+        request.getfixturevalue("few_frames")
     export = ["export", name, "--target=onnx", "--target=openvino", "--precision=int8"]
     onnx, openvino = (Path(r["bundle"]) for r in ustk_json(*export, "-o", tmp_path))
     for bundle in (onnx, openvino):
