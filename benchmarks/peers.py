@@ -37,12 +37,13 @@ HERE, PEAK, BEST = Path(__file__).parent, "peak", "ustk openvino"
 LOADS = 3  # two loads of one file can differ by 5%, for as long as they last
 Row = dict[str, Any]
 
-# In a new process. Linux carries ru_maxrss over from the parent, and VmHWM it does not.
+# In a new process.
 MEMORY = """
-import re, sys, numpy, pathlib
+import sys, numpy, pathlib
+from ustk.runtimes.host import peak_memory_mb
 {load}
 for _ in range(3): model.pool(numpy.zeros((300, 400), numpy.uint8))
-print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+print(peak_memory_mb())
 """
 LOAD_EAGER = "import entrants; model = entrants.pipeline_of(sys.argv[1])"
 LOAD_FILES = (
@@ -71,7 +72,7 @@ def convert(models: list[str], work: Path) -> None:
 
 def peak_memory_mb(loading: str, subject: object) -> float:
     command = [sys.executable, "-c", MEMORY.format(load=loading), str(subject)]
-    return int(subprocess.check_output(command, cwd=HERE)) * 1024 / 1e6
+    return float(subprocess.check_output(command, cwd=HERE))
 
 
 def runner_facts(folder: Path, frames: list[Frame]) -> Row:

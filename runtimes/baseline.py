@@ -12,10 +12,6 @@ from ustk.runtimes.results import Timing, parsed, read_documents
 TRIES = 3
 
 
-def _name(timing: Timing) -> str:
-    return f"{timing.model}-{timing.target}-{timing.precision}"
-
-
 def _frame_ms(timing: Timing) -> float:
     return 1000 / timing.fps if timing.lanes > 1 else timing.p50_ms
 
@@ -43,12 +39,12 @@ class Baseline:
         return Check.at_most("slowdown", slowdown, self._max_slowdown, note)
 
     def _counterpart(self, now: Timing) -> Timing:
-        named = [timing for timing in self._timings if _name(timing) == _name(now)]
+        named = [timing for timing in self._timings if timing.name == now.name]
         alike = [timing for timing in named if timing.conditions == now.conditions]
         if not alike:
-            others = "; ".join(f"{_name(t)} on {t.conditions}" for t in named or self._timings)
+            others = "; ".join(f"{t.name} on {t.conditions}" for t in named or self._timings)
             raise BadInput(
-                f"{self._path} has no timing of {_name(now)} on {now.conditions}. "
+                f"{self._path} has no timing of {now.name} on {now.conditions}. "
                 f"It has: {others}. Record one here with ustk bench --json."
             )
         # Recipes of one model share a name, and are told apart by their folders.

@@ -26,6 +26,10 @@ class OfBundle(Result):
     precision: str
     fingerprint: str = ""
 
+    @property
+    def name(self) -> str:
+        return f"{self.model}-{self.target}-{self.precision}"
+
 
 class Timing(OfBundle):
     bundle: str

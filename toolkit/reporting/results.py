@@ -91,10 +91,6 @@ class Row:
     def failed(self) -> bool:
         return bool(self.errors) or not all(t.passed for t in (*self.gates, *self.self_tests))
 
-    @property
-    def name(self) -> str:
-        return f"{self.bundle.model}-{self.bundle.target}-{self.bundle.precision}"
-
 
 def _of_bundle(folder: Path) -> Gate:
     manifest = read_manifest(folder)
