@@ -96,13 +96,14 @@ def dicom(path, frames, colours="MONOCHROME2", syntax=uid.ExplicitVRLittleEndian
 def video(path, frames, codec="mpeg4", pixels="yuv420p", rotation=0, mirror=False, aspect=1):
     with av.open(path, "w") as container:
         stream = container.add_stream(codec, 30)
-        (stream.height, stream.width), stream.pix_fmt = frames[0].shape, pixels
+        (stream.height, stream.width), stream.pix_fmt = frames[0].shape[:2], pixels
         stream.bit_rate = 4_000_000
         stream.codec_context.sample_aspect_ratio = Fraction(aspect)
         if rotation or mirror:
             stream.set_display_rotation(rotation, hflip=mirror)
         for frame in frames:
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "gray")))
+            layout = "rgb24" if frame.ndim == 3 else "gray"
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame, layout)))
         container.mux(stream.encode())
     return path
 
@@ -121,5 +122,5 @@ def item(**fields):
     return [about]
 
 
-def frames_of(path, bits=None):
-    return np.array(list(open_clip(path, bits).frames()))
+def frames_of(path, bits=None, colour=False):
+    return np.array(list(open_clip(path, bits, colour=colour).frames()))

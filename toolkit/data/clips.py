@@ -1,4 +1,4 @@
-"""What every kind of file is read as: 8-bit grey frames, and where it says that the scan lies."""
+"""What every kind of file is read as: 8-bit frames, and where it says that the scan lies."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -43,6 +43,7 @@ class Clip:
     scans: tuple[Scan, ...] = (Scan(),)  # the main one first
     expected: int | None = None  # what a video's header says, which is enough for a progress bar
     traces: tuple[tuple[str, Region], ...] = ()  # M-mode and spectral Doppler
+    colour: bool = False  # whether frames that are stored in colour are read as RGB
 
     def frames(self) -> Iterator[Frame]:
         return (frame for frame, _ in self.timed())

@@ -50,11 +50,11 @@ def kind_of(path: Path) -> str | None:
     return kind and kind.removeprefix("bare ")
 
 
-def _open_video(path: Path, bits: int | None = None) -> Clip:
+def _open_video(path: Path, bits: int | None = None, colour: bool = False) -> Clip:
     require_for(path, "a video", "video")
     from ustk.data.readers.video import open_video
 
-    return open_video(path, bits)
+    return open_video(path, bits, colour)
 
 
 def plays(path: Path) -> bool:
@@ -65,23 +65,26 @@ def plays(path: Path) -> bool:
         return False
 
 
-def open_clip(path: Path, bits: int | None = None) -> Clip:
-    """`bits` is how many a file uses, where it stores more."""
+def open_clip(path: Path, bits: int | None = None, *, colour: bool = False) -> Clip:
+    """`bits` is how many a file uses, where it stores more.
+
+    Frames are grey. With `colour`, those that are stored in colour are RGB.
+    """
     kind = kind_of(path)
     if kind == "picture":
-        return open_picture(path, bits)
+        return open_picture(path, bits, colour)
     if kind == "volume":
-        return volumes.open_volume(path, bits)
+        return volumes.open_volume(path, bits, colour)
     if kind == "dicom":
         from ustk.data.readers.dicom.clip import open_dicom
 
-        return open_dicom(path, bits)
+        return open_dicom(path, bits, colour)
     if kind == "heif":
         raise BadInput(
             f"{path} is a HEIF or AVIF picture, which ustk does not read. Save it as PNG."
         )
     if kind == "video" or path.suffix.lower() in VIDEOS or plays(path):
-        return _open_video(path, bits)
+        return _open_video(path, bits, colour)
     raise BadInput(
         f"{path} is not a PNG, JPEG, TIFF, BMP, GIF, WebP, DICOM, NIfTI, NRRD, MetaImage or "
         "video file"
@@ -102,7 +105,7 @@ class _Cursor:
 
 
 @lru_cache(maxsize=1)
-def _cursor(path: Path, changed_ns: int) -> _Cursor:
+def _cursor(path: Path, changed_ns: int, colour: bool) -> _Cursor:
     return _Cursor()
 
 
@@ -112,7 +115,7 @@ atexit.register(_cursor.cache_clear)  # a reader that is left open cannot close 
 def frame_at(clip: Clip, index: int) -> Timed:
     if clip.count == 1:
         return next(clip.timed())
-    cursor = _cursor(clip.path.resolve(), clip.path.stat().st_mtime_ns)
+    cursor = _cursor(clip.path.resolve(), clip.path.stat().st_mtime_ns, clip.colour)
     if cursor.last and cursor.frames and index == cursor.next - 1:
         return cursor.last  # for the other half of a dual screen
     frames, skipped, cursor.frames = cursor.frames, index - cursor.next, None

@@ -44,7 +44,7 @@ class Region(NamedTuple):
         return self.x + self.width <= width and self.y + self.height <= height
 
     def crop(self, frame: Frame, path: Path) -> Frame:
-        height, width = frame.shape
+        height, width = frame.shape[:2]
         if not self.is_inside(width, height):
             box = ",".join(map(str, self))
             raise BadInput(f"{path} is {width}x{height}, and the region {box} is not inside it")

@@ -1,4 +1,4 @@
-"""From colour, and from more than 8 bits, to 8-bit grey."""
+"""From colour to grey, and from more than 8 bits to 8."""
 
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,26 @@ from PIL import Image
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame
 
+NEAR_GREY = 2  # levels of colour that compression leaves in grey
 SETTLE_BITS = "Say how many bits it uses, with `run --bits N` or a 'bits' column in labels.csv."
 
 
 def luminance(colours: NDArray[np.uint8]) -> Frame:
     return colours if colours.ndim == 2 else np.asarray(Image.fromarray(colours).convert("L"))
+
+
+def shown(values: NDArray[np.uint8], colour: bool) -> Frame:
+    """With `colour` it stays as it is, grey or RGB."""
+    return values if colour else luminance(values)
+
+
+def has_colour(frame: Frame) -> bool:
+    """Many files store a grey frame in three channels."""
+    if frame.ndim == 2:
+        return False
+    red, green, blue = np.moveaxis(frame, 2, 0)
+    spread = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
+    return bool(spread.max() > 2 * NEAR_GREY)  # either way from grey
 
 
 def top_byte(values: NDArray[Any], bits: int) -> NDArray[np.uint8]:

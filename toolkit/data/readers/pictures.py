@@ -13,7 +13,7 @@ from PIL import Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
 
 from ustk.data.clips import MAX_PIXELS, Clip, Scan, Timed, aspect_of, check_size, require_for
-from ustk.data.readers.greys import Depth, luminance
+from ustk.data.readers.greys import Depth, shown
 from ustk.runtimes.errors import BadInput, UstkError
 
 FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
@@ -115,7 +115,7 @@ def _aspect(picture: Image.Image) -> float:
     return aspect_of(down, across)
 
 
-def open_picture(path: Path, bits: int | None) -> Clip:
+def open_picture(path: Path, bits: int | None, colour: bool) -> Clip:
     with _opened(path) as picture:
         aspect, count = _aspect(picture), len(_page_numbers(picture, path))
 
@@ -127,10 +127,11 @@ def open_picture(path: Path, bits: int | None) -> Clip:
                     f"{path} has {values.dtype} pixels of no known scale. Save as 8-bit."
                 )
             colours = values[..., :3] if values.ndim == 3 else values
-            grey = luminance(depth.to_8_bits(colours, 8 * values.itemsize))
+            frame = shown(depth.to_8_bits(colours, 8 * values.itemsize), colour)
             if values.shape[2:] == (4,):
-                grey = np.rint(values[..., 3] / np.iinfo(values.dtype).max * grey).astype(np.uint8)
-            yield grey, elapsed_ms / 1000 if count > 1 and (shown_ms or elapsed_ms) else None
+                alpha = values[..., 3:] if colour else values[..., 3]
+                frame = np.rint(alpha / np.iinfo(values.dtype).max * frame).astype(np.uint8)
+            yield frame, elapsed_ms / 1000 if count > 1 and (shown_ms or elapsed_ms) else None
             elapsed_ms += shown_ms
 
-    return Clip(path, count, timed, (Scan(aspect=aspect),))
+    return Clip(path, count, timed, (Scan(aspect=aspect),), colour=colour)

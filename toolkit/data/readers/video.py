@@ -14,7 +14,7 @@ import av
 import numpy as np
 
 from ustk.data.clips import MAX_PIXELS, Clip, Scan, Timed, aspect_of, check_size
-from ustk.data.readers.greys import Depth, luminance
+from ustk.data.readers.greys import Depth, shown
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame
 
@@ -119,12 +119,15 @@ def _is_cut_matroska(source: Source) -> bool:
         return size != unknown and 64 - len(rest) + width + size > file.seek(0, io.SEEK_END)
 
 
-def _grey(frame: Any, depth: Depth) -> Frame:
+def _pixels(frame: Any, depth: Depth, colour: bool) -> Frame:
     bits = frame.format.components[0].bits
     if frame.format.is_rgb or frame.format.has_palette:
         if bits == 16:
-            return luminance(depth.to_8_bits(frame.to_ndarray(format="rgb48le")))
-        return luminance(frame.to_ndarray(format="rgb24"))
+            return shown(depth.to_8_bits(frame.to_ndarray(format="rgb48le")), colour)
+        return shown(frame.to_ndarray(format="rgb24"), colour)
+    if colour and len(frame.format.components) >= 3:
+        # Straight from 4:2:0, FFmpeg takes a short cut that comes out a level too dark.
+        return frame.reformat(format="yuv444p").to_ndarray(format="rgb24")
     if bits <= 8:
         return frame.to_ndarray(format="gray", dst_color_range="JPEG")
     wide = frame.to_ndarray(format="gray16le", dst_color_range="JPEG")
@@ -141,7 +144,7 @@ def _orientation(frame: Any) -> tuple[bool, int, int]:
     return turned, -1 if down < 0 else 1, -1 if across < 0 else 1
 
 
-def open_video(path: Path, bits: int | None, source: Source | None = None) -> Clip:
+def open_video(path: Path, bits: int | None, colour: bool, source: Source | None = None) -> Clip:
     """`source` opens the video's bytes, where they are only a part of the file."""
     source = source or (lambda: path.open("rb"))
     with _stream(path, source) as stream:
@@ -158,8 +161,9 @@ def open_video(path: Path, bits: int | None, source: Source | None = None) -> Cl
         depth = Depth(path, bits)
         with _stream(path, source) as stream:
             for index, frame in enumerate(_decoded(path, stream)):
-                grey = _grey(frame, depth)
-                upright = np.ascontiguousarray((grey.T if turned else grey)[::down, ::across])
+                pixels = _pixels(frame, depth, colour)
+                pixels = pixels.swapaxes(0, 1) if turned else pixels
+                upright = np.ascontiguousarray(pixels[::down, ::across])
                 if None in (start, frame.time):
                     yield upright, float(index / rate) if rate else None
                 else:
@@ -168,4 +172,4 @@ def open_video(path: Path, bits: int | None, source: Source | None = None) -> Cl
             raise BadInput(f"{path} is damaged or cut short after {index + 1} frames")
 
     scan = Scan(aspect=1 / aspect if turned else aspect)
-    return Clip(path, None, timed, (scan,), expected or None)
+    return Clip(path, None, timed, (scan,), expected or None, colour=colour)

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ustk.data.clips import Clip, Scan, Timed, aspect_of, check_size, require_for
-from ustk.data.readers.greys import Depth, luminance
+from ustk.data.readers.greys import Depth, shown
 from ustk.runtimes.errors import BadInput
 
 FORMATS = {
@@ -201,7 +201,7 @@ def _as_greys(values: NDArray[Any], path: Path) -> Iterator[NDArray[Any]]:
         yield whole.astype(np.uint8 if values.itemsize == 1 else np.uint16)
 
 
-def open_volume(path: Path, bits: int | None) -> Clip:
+def open_volume(path: Path, bits: int | None, colour: bool) -> Clip:
     with _reading(path) as reader:
         count, _, _, channels = _shape(reader)
         across, down, *_ = *(float(f"{reader.GetSpacing()[a]:.6g}") for a in _axes(reader)), 1
@@ -211,8 +211,8 @@ def open_volume(path: Path, bits: int | None) -> Clip:
             raise BadInput(f"{path} has two channels, and so is neither grey nor colour")
         depth = Depth(path, bits)
         for values in _as_greys(stored_slices(path), path):
-            yield luminance(depth.to_8_bits(values, 8 * values.itemsize)), None
+            yield shown(depth.to_8_bits(values, 8 * values.itemsize), colour), None
 
     # A writer that is given no spacing stores 1.
     scan = Scan(None, None if 1 in (across, down) else down, aspect_of(across, down))
-    return Clip(path, count, timed, (scan,))
+    return Clip(path, count, timed, (scan,), colour=colour)

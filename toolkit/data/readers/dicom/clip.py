@@ -55,22 +55,22 @@ def _screen(file: File, size: tuple[int, int], aspect: float = 1) -> Screen:
     raise BadInput(f"{file.path} has no ultrasound region that lies within its picture")
 
 
-def _open_video(file: File, bits: int | None) -> Clip:
+def _open_video(file: File, bits: int | None, colour: bool) -> Clip:
     require_for(file.path, f"stored as {file.syntax.name}", "video")
     from ustk.data.readers.video import open_video
 
-    video = open_video(file.path, bits, file.joined)
-    height, width = next(video.frames()).shape
+    video = open_video(file.path, bits, colour, file.joined)
+    height, width = next(video.frames()).shape[:2]
     screen = _screen(file, (width, height), video.scans[0].aspect)
 
     def timed() -> Iterator[Timed]:
         for (frame, own), said in zip(video.timed(), _times(file.header), strict=False):
             yield screen.blacked_out(frame), own if said is None else said
 
-    return Clip(file.path, None, timed, screen.scans, claimed_count(file), screen.traces)
+    return Clip(file.path, None, timed, screen.scans, claimed_count(file), screen.traces, colour)
 
 
-def _open_frames(file: File, bits: int | None) -> Clip:
+def _open_frames(file: File, bits: int | None, colour: bool) -> Clip:
     path, header, claimed = file.path, file.header, claimed_count(file)
     if header.BitsAllocated not in (8, 16):
         raise BadInput(f"{path} has {header.BitsAllocated}-bit pixels, where 8 or 16 are needed")
@@ -80,20 +80,22 @@ def _open_frames(file: File, bits: int | None) -> Clip:
     screen = _screen(file, (width, height))
 
     def timed() -> Iterator[Timed]:
-        display, done = Display(file, bits), 0
+        display, done = Display(file, bits, colour), 0
         with reading(path):
             for pixels, time in zip(stored_frames(file), _times(header), strict=False):
                 if pixels.values.shape[:2] != shape:
                     raise BadInput(f"{path} is damaged: frame {done} is of another size")
-                yield screen.blacked_out(display.grey(pixels)), time
+                yield screen.blacked_out(display.frame(pixels)), time
                 done += 1
         if done < claimed:
             raise BadInput(f"{path} is cut short: it holds {done} of its {claimed} frames")
 
-    return Clip(path, max(stored, claimed), timed, screen.scans, traces=screen.traces)
+    return Clip(
+        path, max(stored, claimed), timed, screen.scans, traces=screen.traces, colour=colour
+    )
 
 
-def open_dicom(path: Path, bits: int | None) -> Clip:
+def open_dicom(path: Path, bits: int | None, colour: bool) -> Clip:
     file = read_file(path)
     with reading(path):
         if kind := _other_kind(file):
@@ -102,4 +104,4 @@ def open_dicom(path: Path, bits: int | None) -> Clip:
             raise BadInput(f"{path} has no pixel data: it was saved without, or is cut short")
         check_size(path, file.header.Columns, file.header.Rows, claimed_count(file))
         is_video = file.syntax in uid.MPEGTransferSyntaxes
-        return _open_video(file, bits) if is_video else _open_frames(file, bits)
+        return (_open_video if is_video else _open_frames)(file, bits, colour)

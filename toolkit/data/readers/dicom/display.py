@@ -1,4 +1,4 @@
-"""From a DICOM frame's stored values to the greys that a viewer shows."""
+"""From a DICOM frame's stored values to the greys or colours that a viewer shows."""
 
 from functools import cached_property
 from typing import Any
@@ -9,11 +9,10 @@ from pydicom.pixels.processing import apply_color_lut, apply_modality_lut, conve
 
 from ustk.data.readers.dicom.codecs import Pixels
 from ustk.data.readers.dicom.file import File
-from ustk.data.readers.greys import Depth, luminance, top_byte
+from ustk.data.readers.greys import NEAR_GREY, Depth, shown, top_byte
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame
 
-NEAR_GREY = 2  # levels of colour that compression leaves in grey
 PARTIAL_ZERO, PARTIAL_RANGE = (16, 128, 128), (219, 224, 224)
 
 
@@ -27,28 +26,29 @@ def _is_ybr(colours: NDArray[np.uint8], said: str) -> bool:
     return said.startswith(("YBR_FULL", "YBR_PARTIAL"))
 
 
-def _of_colour(colours: NDArray[np.uint8], said: str) -> Frame:
+def _as_rgb(colours: NDArray[np.uint8], said: str) -> Frame:
     if not _is_ybr(colours, said):
-        return luminance(colours)
+        return colours
     if said.startswith("YBR_PARTIAL"):
         full = (colours - np.array(PARTIAL_ZERO)) * 255 / PARTIAL_RANGE + (0, 128, 128)
         colours = np.rint(full.clip(0, 255)).astype(np.uint8)
-    return luminance(convert_color_space(colours, "YBR_FULL", "RGB"))
+    return convert_color_space(colours, "YBR_FULL", "RGB")
 
 
 class Display:
-    def __init__(self, file: File, bits: int | None) -> None:
+    def __init__(self, file: File, bits: int | None, colour: bool) -> None:
+        self._colour = colour
         self._file, self._header, self._depth = file, file.header, Depth(file.path, bits)
         self._tables: dict[int, Frame | None] = {}
 
-    def grey(self, pixels: Pixels) -> Frame:
+    def frame(self, pixels: Pixels) -> Frame:
         values, bits, colours = pixels
         # A stream may be wider than the values in it. A header that says 8 of more is wrong.
         if self._header.BitsStored > 8 or values.itemsize == 1:
             bits = min(bits, self._header.BitsStored)
         values = values & (2**bits - 1)  # the rest may hold an overlay
         if values.ndim == 3:
-            return _of_colour(self._depth.to_8_bits(values, bits), colours)
+            return shown(_as_rgb(self._depth.to_8_bits(values, bits), colours), self._colour)
         if colours == "PALETTE COLOR":
             return self._palette[values]
         if not colours.startswith(("MONOCHROME", "RGB", "YBR")):
@@ -61,7 +61,7 @@ class Display:
 
     @cached_property
     def _palette(self) -> Frame:
-        """The grey of every stored value."""
+        """The grey or colour of every stored value."""
         header = self._header[:]
         header.file_meta = self._header.file_meta
         if self._file.big_endian:
@@ -70,21 +70,21 @@ class Display:
                 if table := header.get(name := f"{colour}PaletteColorLookupTableData"):
                     header.add_new(name, "OW", np.frombuffer(table, np.uint16).byteswap().tobytes())
         colours = apply_color_lut(np.arange(2**header.BitsAllocated), header)[None, :, :3]
-        return luminance(top_byte(colours, 16 if colours.max() > 255 else 8))[0]
+        return shown(top_byte(colours, 16 if colours.max() > 255 else 8), self._colour)[0]
 
     def _table(self, bits: int) -> Frame | None:
         """The grey of every stored value, if the file has a VOI table or a window."""
         header, stored = self._header, np.arange(2**bits)
         if signed := header.get("PixelRepresentation"):
             stored[2 ** (bits - 1) :] -= 2**bits
-        shown = None
+        levels = None
         if bits > 8 or header.BitsStored <= 8:  # an 8-bit copy has been through them already
-            shown = self._voi(stored, linear=bool(bits > 8 or signed))
-        if shown is None and signed:
+            levels = self._voi(stored, linear=bool(bits > 8 or signed))
+        if levels is None and signed:
             raise BadInput(
                 f"{self._file.path} has signed pixels and no window, so its scale is ambiguous"
             )
-        return None if shown is None else np.rint(255 * shown.clip(0, 1)).astype(np.uint8)
+        return None if levels is None else np.rint(255 * levels.clip(0, 1)).astype(np.uint8)
 
     def _voi(self, stored: NDArray[Any], *, linear: bool) -> NDArray[Any] | None:
         """From 0 to 1. 8 bits are display greys already, whatever linear window is left on them."""
