@@ -1,7 +1,7 @@
 """A model as a list of PyTorch stages: the reference that every export is compared with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -73,6 +73,17 @@ class Pipeline:
     style: str = "cart"
     derived_from_user_frames: bool = False
     holds_patient_data: bool = False
+    # Whether the stages of a colour model also run on one channel, so that it can be made grey.
+    takes_grey: bool = False
+
+    @property
+    def drops_colour(self) -> bool:
+        return self.takes_grey and not self.input.colour
+
+    def as_grey(self) -> "Pipeline":
+        """With a grey input, if its stages can take one."""
+        grey = self.input.model_copy(update={"shape": (1, 1, *self.input.shape[2:])})
+        return replace(self, input=grey) if self.takes_grey else self
 
     @property
     def steps(self) -> list[Step]:

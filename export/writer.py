@@ -17,6 +17,7 @@ from ustk.export.tracing import Converted, TracedPipeline, TracedStage
 from ustk.runtimes.contract import TARGETS, Runtime
 from ustk.runtimes.errors import choose
 from ustk.runtimes.manifest import (
+    DROPS_COLOUR,
     NOTICE,
     PATIENT_DATA,
     Manifest,
@@ -133,7 +134,9 @@ def write_stages(
                 **stage.stage.wiring.model_dump(),
             )
         )
+    notices = {PATIENT_DATA: pipeline.holds_patient_data, DROPS_COLOUR: pipeline.drops_colour}
     return Manifest(
+        format=2 if pipeline.input.colour else 1,
         model=pipeline.model,
         task=pipeline.task,
         target=target,
@@ -145,7 +148,7 @@ def write_stages(
         weights_sha256=pipeline.weights_sha256,
         recipe=pipeline.recipe,
         derived_from_user_frames=pipeline.derived_from_user_frames,
-        notice=NOTICE + PATIENT_DATA if pipeline.holds_patient_data else NOTICE,
+        notice=NOTICE + "".join(text for text, holds in notices.items() if holds),
         versions={name: version(name) for name in ("ustk", "torch", "onnx", *writer.PACKAGES)},
         files=hash_files(folder),
     )

@@ -126,8 +126,9 @@ def load(
     threads: int | None = None,
     throughput: bool = False,
 ) -> Bundle:
-    """Check a bundle's hashes and open it. Call the result with an 8-bit grey frame.
+    """Check a bundle's hashes and open it. Call the result with an 8-bit frame.
 
+    That is grey, or RGB (height, width, 3) if the bundle's `manifest.input.colour` says so.
     With `throughput`, the threads take a frame each, in `map`, where they would share one.
     """
     folder = Path(bundle)

@@ -25,12 +25,13 @@ from typing_extensions import Self
 from ustk.runtimes.errors import BadInput, CheckFailed, first_cause
 from ustk.runtimes.resize import Frame, to_input
 
-FORMAT = 1
+FORMATS = (1, 2)  # 2 adds colour. A bundle has the lowest that can describe it.
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 4 << 20
 MAX_STAGES, MAX_REPEAT, MAX_FILES = 256, 10_000, 4096
 NOTICE = "Not a medical device. For research and engineering only."
 PATIENT_DATA = " It holds tokens of single frames: treat it as patient data."
+DROPS_COLOUR = " Its model reads colour, but it was gated on grey frames, and takes only those."
 # In `checked`, so that runners which do not know of it still open the bundle.
 CANNOT_SATURATE = "no int8 sum can saturate"
 
@@ -57,9 +58,13 @@ class Record(BaseModel):
 
 class Input(Record):
     name: str = "frame"
-    shape: tuple[Literal[1], Literal[1], Side, Side]
+    shape: tuple[Literal[1], Literal[1, 3], Side, Side]  # three channels are red, green and blue
     dtype: Literal["float32"] = "float32"
     resize: Literal["bilinear", "none"] = "bilinear"  # none: a frame of another size is refused
+
+    @property
+    def colour(self) -> bool:
+        return self.shape[1] == 3
 
     @property
     def fixed_shape(self) -> tuple[int, int] | None:
@@ -171,7 +176,7 @@ class Golden(Record):
 
 
 class Manifest(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     model: str
     task: str
     target: str
@@ -202,10 +207,20 @@ class Manifest(Record):
         return PATIENT_DATA in self.notice
 
     @property
+    def drops_colour(self) -> bool:
+        return DROPS_COLOUR in self.notice
+
+    @property
     def fingerprint(self) -> str:
         """Of the stages' files. It tells which results, from any device, are of one bundle."""
         hashes = (self.files[name] for name in sorted(self.files) if not name.startswith("golden/"))
         return hashlib.sha256("".join(hashes).encode()).hexdigest()[:12]
+
+    @model_validator(mode="after")
+    def _colour_needs_format_2(self) -> Self:
+        if self.input.colour and self.format < 2:
+            raise ValueError("an input of three channels needs format 2")
+        return self
 
     @model_validator(mode="after")
     def _every_file_has_a_hash(self) -> Self:
@@ -261,10 +276,10 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         document = TypeAdapter(dict[str, Any]).validate_json(text)
-        if document.get("format") != FORMAT:
+        if document.get("format") not in FORMATS:
             raise BadInput(
-                f"{path} has format {document.get('format')!r}, and this ustk reads format "
-                f"{FORMAT}. A newer format needs a newer ustk."
+                f"{path} has format {document.get('format')!r}, and this ustk reads formats up "
+                f"to {FORMATS[-1]}. A newer format needs a newer ustk."
             )
         manifest = Manifest.model_validate(document)
     except ValidationError as error:

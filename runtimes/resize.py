@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ustk.runtimes.errors import BadInput
 
-Frame = NDArray[np.uint8]
+Frame = NDArray[np.uint8]  # grey (height, width), or RGB (height, width, 3)
 Indices = NDArray[np.intp]
 
 BAND_VALUES = 1 << 16  # a band this small stays in the cache
@@ -40,7 +40,15 @@ def _blend(start: NDArray[np.float32], end: NDArray[np.float32], share: NDArray[
 
 
 def resize(image: NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.float32]:
-    """Bilinear, with half-pixel centres and no antialiasing (Pillow's bilinear antialiases)."""
+    """Bilinear, with half-pixel centres and no antialiasing (Pillow's bilinear antialiases).
+
+    `shape` starts with the height and width. Each channel of a colour image is resized alone.
+    """
+    shape = shape[:2]
+    if image.ndim == 3:
+        return np.stack([resize(plane, shape) for plane in image.transpose(2, 0, 1)]).transpose(
+            1, 2, 0
+        )
     if image.shape == shape:
         return np.ascontiguousarray(image, dtype=np.float32)
     image, result = np.ascontiguousarray(image), np.empty(shape, np.float32)
@@ -62,7 +70,7 @@ def resize(image: NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.float32]:
 
 
 def require_shape(frame: Frame, shape: tuple[int, ...], name: str = "the frame") -> None:
-    if frame.shape != shape:
+    if frame.shape[:2] != shape[:2]:
         raise BadInput(
             f"{name} is {frame.shape[1]}x{frame.shape[0]}, "
             f"but this model was made for frames of {shape[1]}x{shape[0]}"
@@ -70,17 +78,22 @@ def require_shape(frame: Frame, shape: tuple[int, ...], name: str = "the frame")
 
 
 def to_input(frame: Frame, shape: tuple[int, ...], *, exact: bool = False) -> NDArray[np.float32]:
-    """An 8-bit grey frame as a model's input tensor."""
+    """An 8-bit frame as a model's input tensor. Grey is repeated for a model that takes colour."""
     frame = np.asarray(frame)
     if frame.dtype != np.uint8:
         raise BadInput(
             f"a frame must be 8-bit (uint8, 0 to 255), but this one is {frame.dtype}. "
             "Scale it to 0 to 255 and convert it: a wrong scale would change the answers."
         )
-    if frame.ndim != 2 or frame.size == 0:
+    colour = shape[1] == 3
+    if not (frame.ndim == 2 or (colour and frame.shape[2:] == (3,))) or frame.size == 0:
+        rgb = " or RGB, of shape (height, width, 3)," if colour else ""
         raise BadInput(
-            f"a frame must be grey, of shape (height, width), but this one is {frame.shape}"
+            f"a frame must be grey, of shape (height, width),{rgb} but this one is {frame.shape}"
         )
     if exact:
         require_shape(frame, shape[2:])
-    return resize(frame, shape[2:])[None, None]
+    resized = resize(frame, shape[2:])
+    if frame.ndim == 3:
+        return resized.transpose(2, 0, 1)[None]  # which is how it lies in memory
+    return resized[None, None].repeat(3, axis=1) if colour else resized[None, None]

@@ -100,7 +100,7 @@ def _measure(
         "threads": executions[0].threads,
         "lanes": bundle.streams,
         "frames": count,
-        "frame_shape": frames[0].shape,
+        "frame_shape": frames[0].shape[:2],
         "load_ms": load_ms,
         "first_frame_ms": first_frame_ms,
         **{f"p{rank}_ms": float(np.percentile(times, rank)) for rank in (50, 95, 99)},

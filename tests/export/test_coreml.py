@@ -87,8 +87,8 @@ def of_other_networks(x, *layers):
             paper_segmenter, PaperUNet((4, 8)), Decode(nn.Identity(), min_max_score, 1)
         ),
         lambda: Function(lambda x, network: network(x[:, :1]), PaperUNet((4, 8), bilinear=True)),
-        lambda: Crop(Region(0, 0, 16, 12), keep_native=False),
-        lambda: Crop(Region(0, 2, 16, 8), keep_native=False),
+        lambda: Crop(Region(0, 0, 16, 12), (8, 8), keep_native=False),
+        lambda: Crop(Region(0, 2, 16, 8), (8, 8), keep_native=False),
         lambda: Function(
             assorted,
             nn.Conv2d(4, 6, (3, 2), stride=(1, 2), padding=(2, 1), dilation=(2, 1), groups=2),

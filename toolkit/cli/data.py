@@ -1,6 +1,8 @@
 """ustk data."""
 
 from collections import Counter
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -82,10 +84,12 @@ def find(
 ) -> None:
     """Say which file each of a report's frames is."""
     files: dict[str, list[str]] = {f"frame-{h.lower().removeprefix('frame-')}": [] for h in hashes}
-    for whole in (False, True):  # a bundle with its crop built in was gated on whole frames
+    # A bundle with its crop built in was gated on whole frames, and a colour bundle on colour.
+    for colour, whole in product((False, True), repeat=2):
         if not all(files.values()):
             for sample in track(open_dataset(data, whole=whole).samples, "Reading"):
-                if sample.name not in (names := files.get(frame_hash(sample.load().frame), [])):
+                frame = replace(sample, colour=colour).load().frame
+                if sample.name not in (names := files.get(frame_hash(frame), [])):
                     names.append(sample.name)
     if missing := [name for name, found in files.items() if not found]:
         raise BadInput(f"{data} does not hold {', '.join(missing)}. Is it the report's data?")

@@ -17,10 +17,6 @@ def _view(result: Result) -> str:
     return f" view {result['view']}" if "view" in result else ""
 
 
-def _warning(result: Result) -> str:
-    return f" (Warning: {result['warning']})" if "warning" in result and not result["frame"] else ""
-
-
 def of_clip(result: Result) -> str | None:
     """The summary that a clip's last result holds."""
     if not (clip := result.get("clip")):
@@ -36,6 +32,15 @@ def of_clip(result: Result) -> str | None:
 class Lines:
     def __init__(self, task: Task) -> None:
         self._task, self._frames, self._best = task, Counter[str](), dict[str, Result]()
+        self._warned = set[tuple[str, str]]()
+
+    def _warning(self, result: Result) -> str:
+        """Once for a clip, at whichever frame first has it."""
+        key = result["input"] + _view(result), result.get("warning", "")
+        if not key[1] or key in self._warned:
+            return ""
+        self._warned.add(key)
+        return f" (Warning: {key[1]})"
 
     def of_frame(self, result: Result) -> str:
         if "best" in result:
@@ -47,7 +52,7 @@ class Lines:
             if isinstance(value, int | float) and not name.startswith(NOT_FINDINGS)
         ]
         found = ", ".join(self._task.findings(result, numbers))
-        return f"{_named(result)}: {found}{_warning(result)}"
+        return f"{_named(result)}: {found}{self._warning(result)}"
 
     def of_sweeps(self) -> list[str]:
         return [

@@ -8,6 +8,7 @@ import typer
 
 from ustk.cli.options import Adaptive, Data, Device, Json, ModeOption, Split, Threads, number_or
 from ustk.cli.output import print_json, print_metrics, print_table, say
+from ustk.data.colour import first_in_colour
 from ustk.data.dataset import check_readable, open_dataset
 from ustk.families.tisa import MAX_STEPS
 from ustk.folders import refuse_inside_any_bundle
@@ -21,7 +22,7 @@ from ustk.models.config import (
 )
 from ustk.runtimes.bundle import load
 from ustk.runtimes.errors import BadInput, require
-from ustk.runtimes.manifest import MANIFEST
+from ustk.runtimes.manifest import DROPS_COLOUR, MANIFEST
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.registry import Described, task_for
@@ -79,13 +80,14 @@ def evaluate(
 
     model: Callable[[Frame], Tensors]
     described: Described
+    drops_colour = False
     if Path(subject, MANIFEST).exists():
         for flag, value in asked.items():
             if value is not None:
                 raise BadInput(f"--{flag} is for models, and the bundle {subject} has it built in")
         model = bundle = load(subject, device=device, threads=threads)
         described = bundle.manifest
-        runtime = bundle.manifest.target
+        runtime, drops_colour = bundle.manifest.target, bundle.manifest.drops_colour
         dataset = open_dataset(data, whole=bool(described.input.fixed_shape))
     else:
         dataset = open_dataset(data)
@@ -110,6 +112,8 @@ def evaluate(
     result = scoring.evaluate(model, task, samples)
     about = {"model": subject, "runtime": runtime, "evidence": "executed", "split": split}
     about |= {option: described.recipe[option] for option in SHOWN if option in described.recipe}
+    if drops_colour and (sample := first_in_colour(samples)):
+        about["warning"] = f"{sample.name} has colour, which was dropped.{DROPS_COLOUR}"
     plots = []
     roc = result.roc
     if output:

@@ -48,6 +48,8 @@ def print_metrics(
             "bold",
         )
         print_table(("Metric", "Value"), ((name, show(value)) for name, value in metrics.items()))
+        if "warning" in about:
+            say(f"Warning: {about['warning']}", "yellow")
 
 
 def print_checks(checks: Sequence[Check]) -> None:

@@ -14,6 +14,7 @@ import torch
 from torch import Tensor, nn
 
 from ustk.custom import decoders
+from ustk.custom.channels import takes_colour
 from ustk.data.classes import class_name
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.models.config import Anatomy
@@ -39,8 +40,12 @@ def from_module(
     threshold: float = 1,
     labels: Sequence[str] = (),
     anatomy: Anatomy = "lesion",
+    colour: bool | None = None,
 ) -> Pipeline:
-    """`module` gets (grey / 255 - mean) / std, with a channel for each mean. `size` is W, H."""
+    """`module` gets (frame / 255 - mean) / std, with a channel for each mean. `size` is W, H.
+
+    Three channels are RGB, unless `colour` is False. None lets wholly grey data make it grey.
+    """
     if len(mean) != len(std) or not all(spread > 0 for spread in std):
         raise BadInput(f"{name} needs a mean and a std above zero for each channel of its input")
     colours, task = decoders.Colours(mean, std), task.lower()
@@ -60,14 +65,22 @@ def from_module(
         raise BadInput(
             f"{name} returns {shape}, which from_module cannot read as the task {task!r}"
         )
+    rgb = takes_colour(name, network, size, len(mean), colour)
     stages = [
         Stage("network", network, ("frame",), ("head",)),
         Stage("decode", decode, decode.READS, tuple(kind.OUTPUTS), always_fp32=True),
     ]
     pipeline = from_stages(
-        stages, task, name=name, size=size, threshold=threshold, labels=labels, anatomy=anatomy
+        stages,
+        task,
+        name=name,
+        size=size,
+        threshold=threshold,
+        labels=labels,
+        anatomy=anatomy,
+        colour=rgb,
     )
-    return replace(pipeline, task_settings=decode.task_settings)
+    return replace(pipeline, task_settings=decode.task_settings, takes_grey=rgb and not colour)
 
 
 def from_stages(
@@ -81,8 +94,9 @@ def from_stages(
     anatomy: Anatomy = "lesion",
     extra_outputs: Sequence[str] = (),
     heatmap: tuple[int, int] | None = None,
+    colour: bool = False,
 ) -> Pipeline:
-    """The pool starts with `frame`, of 0 to 255. The stages must write the task's outputs."""
+    """The pool starts with `frame`, grey or RGB, of 0 to 255. Stages write the task's outputs."""
     kind, task = choose(TASKS, task, "task"), task.lower()
     wanted = kind.OUTPUTS
     choose(KINDS, anatomy, "anatomy")
@@ -98,7 +112,7 @@ def from_stages(
     pipeline = Pipeline(
         model=name,
         task=task,
-        input=_input(size),
+        input=_input(size, colour),
         stages=stages,
         outputs=outputs,
         probes=tuple(dict.fromkeys(raw or (each for each in wanted if each in CONTINUOUS))),
@@ -122,9 +136,9 @@ def _own_copy(module: nn.Module) -> nn.Module:
     return deepcopy(module).cpu().float().eval()
 
 
-def _input(size: tuple[int, int]) -> Input:
+def _input(size: tuple[int, int], colour: bool = False) -> Input:
     try:
-        return Input.model_validate({"shape": (1, 1, *size[::-1])})
+        return Input.model_validate({"shape": (1, 3 if colour else 1, *size[::-1])})
     except (TypeError, ValueError):
         raise BadInput(f"size is {size}, but must be (width, height), of 1 to 8,192") from None
 

@@ -13,7 +13,7 @@ from ustk.families.hourglass.decode import PLANE, PRESENT_ABOVE, Peaks
 
 
 class Colours(nn.Module):
-    """From grey levels to what a network was trained on: a channel for each mean."""
+    """From 0 to 255 to what a network was trained on. Grey is repeated for each mean."""
 
     def __init__(self, mean: Sequence[float], std: Sequence[float]) -> None:
         super().__init__()
@@ -22,7 +22,8 @@ class Colours(nn.Module):
 
     def forward(self, frame: Tensor) -> Tensor:
         # OpenVINO cannot compile a product that widens the frame just ahead of a convolution.
-        channels = torch.cat([frame] * self.mean.shape[1], 1) if self.mean.shape[1] > 1 else frame
+        copies = self.mean.shape[1] // frame.shape[1]
+        channels = torch.cat([frame] * copies, 1) if copies > 1 else frame
         return (channels - self.mean) / self.std
 
 
@@ -76,7 +77,7 @@ class Mask(Decoder):
         logit = head if head.shape[1] == 1 else head[:, 1:] - head[:, :1]
         probability = logit.sigmoid()
         score = (probability * (-logit).sigmoid()).sum(MAP) / probability.sum(MAP).clamp(min=1e-12)
-        if logit.shape != frame.shape:
+        if logit.shape[2:] != frame.shape[2:]:
             logit = interpolate(logit, frame.shape[2:], mode="bilinear")
         mask = (logit > 0).float() * is_sound(head, frame)
         return mask, *_decided(score, mask.sum(MAP), self.threshold)

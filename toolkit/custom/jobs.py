@@ -21,6 +21,7 @@ from ustk.export.tracing import TracedPipeline
 from ustk.folders import refuse_inside_any_bundle
 from ustk.models.config import Recipe
 from ustk.parity import explain as study
+from ustk.parity.channels import as_exported
 from ustk.parity.check_bundle import check_bundle
 from ustk.parity.explanation import Explanation
 from ustk.parity.limits import Limits
@@ -84,7 +85,8 @@ def parity(
 ) -> Report:
     """Gate a bundle again. It raises CheckFailed if a limit is missed."""
     folder, out = Path(bundle), None if output is None else Path(output)
-    changed = _changed(Limits.model_validate(_manifest(folder, model).limits), limits)
+    manifest, model = _paired(folder, model)
+    changed = _changed(Limits.model_validate(manifest.limits), limits)
     if out:
         refuse_inside_any_bundle(out)
     report = check_bundle(
@@ -115,8 +117,8 @@ def explain(
     threads: int | None = None,
 ) -> Explanation:
     """Where a bundle, or the files that `keep_failed` kept, leave the model."""
-    manifest = _manifest(Path(bundle), model)
-    samples = at_most(open_dataset(Path(data)).split(split), frames)
+    manifest, model = _paired(Path(bundle), model)
+    samples = at_most(open_dataset(Path(data)).read_by(model.input).split(split), frames)
     check_readable(samples)
     saved = open_saved(Path(bundle), manifest, device=device, threads=threads)
     return study.explain(saved, TracedPipeline(model), [s.load().frame for s in samples], [])
@@ -140,12 +142,14 @@ def _changed(limits: Limits, changes: Changes) -> Limits:
     return limits.with_changes(f"{name}={value}" for name, value in (changes or {}).items())
 
 
-def _manifest(folder: Path, model: Pipeline) -> Manifest:
+def _paired(folder: Path, model: Pipeline) -> tuple[Manifest, Pipeline]:
+    """A bundle's manifest, and the model as it was exported."""
     manifest = read_manifest(folder)
+    model = as_exported(model, manifest)
     made_from = manifest.weights_sha256, manifest.recipe, manifest.input
     if made_from != (model.weights_sha256, model.recipe, model.input):
         raise BadInput(f"{folder} was exported from other weights or settings than {model.model}'s")
-    return manifest
+    return manifest, model
 
 
 def _failure(result: Report | Unfinished) -> str:

@@ -19,6 +19,7 @@ from ustk.data.region import Region
 from ustk.data.table import Row, read_table
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput, UstkError
+from ustk.runtimes.manifest import Input
 from ustk.runtimes.resize import Frame, require_shape
 
 LABELS = "labels.csv"
@@ -75,6 +76,7 @@ class Sample:
     whole: bool = False  # whether to pass over the file's own region
     view: int = 0  # which half of a dual screen
     bits: int | None = None  # that its pixels use, where it stores more
+    colour: bool = False  # whether it is read as RGB, if it is stored in colour
 
     @property
     def source(self) -> str:
@@ -88,7 +90,7 @@ class Sample:
         return self.row.number(column) if self.row else None
 
     def load(self) -> Example:
-        clip = open_clip(self.image, self.bits)
+        clip = open_clip(self.image, self.bits, colour=self.colour)
         if self.index is None and not _is_still(clip):
             raise BadInput(
                 f"{self.source}: {self.name} holds several frames. Say which in a 'frame' column, "
@@ -97,7 +99,7 @@ class Sample:
         frame, _ = frame_at(clip, self.index or 0)
         views = [clip.whole()] if self.whole and not self.crop else clip.views(self.crop)
         scan = views[self.view].or_spacing(self.spacing_mm)
-        height, width = frame.shape
+        height, width = frame.shape[:2]
         if (
             self.points is not None
             and ((self.points <= -1) | (self.points > (width, height))).any()
@@ -129,7 +131,7 @@ class Sample:
     def _label(self, mask: Path, frame: Frame) -> Label:
         value = self.row.cells.get("mask_value") if self.row else None
         label = read_mask(mask, value, self.index).astype(np.int8)
-        if label.shape != frame.shape:
+        if label.shape != frame.shape[:2]:
             raise BadInput(
                 f"{self.source}: the mask is {label.shape[1]}x{label.shape[0]} pixels, "
                 f"but its image is {frame.shape[1]}x{frame.shape[0]}"
@@ -159,6 +161,9 @@ class Dataset:
     def columns(self) -> tuple[str, ...]:
         return row.columns if (row := self.samples[0].row) else ()
 
+    def read_by(self, model: Input) -> "Dataset":
+        return replace(self, samples=read_by(model, self.samples))
+
     def title(self, split: str) -> str:
         return f"{self.folder.resolve().name}, {split.lower()}"
 
@@ -181,6 +186,11 @@ class Dataset:
                 f"{self.label_columns}."
             )
         return samples
+
+
+def read_by(model: Input, samples: Sequence[Sample]) -> list[Sample]:
+    """The samples, to be loaded in colour if the model takes it."""
+    return [replace(sample, colour=model.colour) for sample in samples]
 
 
 def check_readable(samples: Sequence[Sample], shape: tuple[int, ...] | None = None) -> None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ustk.data.colour import with_colour
 from ustk.data.dataset import Example, Sample
 
 MAX_SHIFT = 0.06
@@ -38,9 +39,18 @@ def at_most(items: Sequence[Item], count: int) -> Sequence[Item]:
     return items[:: -(-len(items) // count)]
 
 
-def with_variants(samples: Sequence[Sample], count: int | None = None) -> Iterator[Example]:
-    """Every sample, then seeded variants of each in turn until there are `count` frames."""
-    count = COUNTS.judged if count is None else count
+def with_variants(
+    samples: Sequence[Sample], count: int | None = None, *, paint: bool = True
+) -> Iterator[Example]:
+    """Every sample, then seeded variants of each in turn until there are `count` frames.
+
+    For a colour model, frames with painted flow follow if too few of those have colour.
+    """
+    examples = _varied(samples, COUNTS.judged if count is None else count)
+    return with_colour(examples) if paint and samples[0].colour else examples
+
+
+def _varied(samples: Sequence[Sample], count: int) -> Iterator[Example]:
     kept: list[Example] = []
     for index in range(max(count, len(samples))):
         turn, place = divmod(index, len(samples))
@@ -51,7 +61,7 @@ def with_variants(samples: Sequence[Sample], count: int | None = None) -> Iterat
 
 
 def vary(example: Example, rng: np.random.Generator, *, flip: bool) -> Example:
-    height, width = example.frame.shape
+    height, width = example.frame.shape[:2]
     down, right = (round(rng.uniform(-MAX_SHIFT, MAX_SHIFT) * side) for side in (height, width))
     gain = MAX_GAIN ** rng.uniform(-1, 1)
     rows = np.clip(np.arange(height) - down, 0, height - 1)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ustk.data.colour import with_flow
 from ustk.deploy.phantoms import on_screen
 from ustk.export.tracing import TracedPipeline
 from ustk.models.config import Recipe
@@ -25,6 +26,7 @@ FOLDER = "golden"
 SIZE = (400, 300)  # not a model's own, so that the self-test covers the resize too
 PHANTOMS, DRAWN = 6, 12
 MOST_VALUES = 1 << 16  # of one tensor, for each frame
+INPUT_VALUES = 1 << 11  # enough to tell its channels apart
 
 
 def golden_frames(traced: TracedPipeline) -> Frame:
@@ -38,6 +40,9 @@ def golden_frames(traced: TracedPipeline) -> Frame:
     drawn = (
         phantom(pipeline.phantom, (GOLDEN, index), pipeline.style)[0] for index in range(DRAWN)
     )
+    if pipeline.input.colour:
+        rng = np.random.default_rng(GOLDEN)
+        drawn = (with_flow(scan, rng) for scan in drawn)
     recipe = Recipe.of(pipeline.recipe)
     frames = [on_screen(scan, recipe.frame_size or SIZE, recipe.roi) for scan in drawn]
     clearest = sorted(frames, key=clearance, reverse=True)[:PHANTOMS]
@@ -75,10 +80,13 @@ def write_golden(
     modes: dict[bool, dict[str, Expected]] = {False: {}, True: {}}
     for skips in skip_modes(pipeline.steps):
         names = [n for n in (*pipeline.probes, *pipeline.outputs) if n not in pipeline.picks]
+        # A network may care too little for colour to show a runner that mixes up the channels.
+        names += [pipeline.input.name] if pipeline.input.colour and skips else []
         expected = stack_pools(reference, frames, names, skips=skips)
         runs = [stack_pools(partial(pool, c.steps), frames, names, skips=skips) for c in candidates]
         for name, values in expected.items():
-            stride = -(-values[0].size // MOST_VALUES) | 1  # odd, so that it meets every column
+            most = INPUT_VALUES if name == pipeline.input.name else MOST_VALUES
+            stride = -(-values[0].size // most) | 1  # odd, so that it meets every column
             values = thinned(values, stride)
             error = max(
                 relative_error(thinned(run[name], stride), values) if name in run else math.inf

@@ -18,6 +18,7 @@ from ustk.export.loader import SavedFiles, needs_simulator
 from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
 from ustk.folders import locked, new_folder, scratch_in
+from ustk.parity.channels import fitted_to_data
 from ustk.parity.gate import candidates_for, gate
 from ustk.parity.report import PoolingCost, Report, StepChoice
 from ustk.parity.worst import delete_report, draw_worst, write_report
@@ -66,8 +67,10 @@ class Export:
         steps: StepChoice | None = None,
         pooling: PoolingCost | None = None,
     ) -> None:
+        if data == "user":
+            pipeline = fitted_to_data(pipeline, dataset)
         self.traced = TracedPipeline(pipeline)
-        self.dataset = task_for(pipeline).labelled(dataset)
+        self.dataset = task_for(pipeline).labelled(dataset).read_by(pipeline.input)
         self.settings = settings
         self._about: dict[str, object] = {"data": data, "steps": steps, "pooling": pooling}
         if data == "user":

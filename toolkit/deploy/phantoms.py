@@ -23,7 +23,7 @@ STYLES = ("cart", "cart", "cart", "handheld")
 def on_screen(scan: Frame, frame_size: tuple[int, int], roi: Region | None) -> Frame:
     """The frame of a scanner that shows `scan` in its region, and black around it."""
     roi = roi or Region(0, 0, *frame_size)
-    frame = np.zeros(frame_size[::-1], np.uint8)
+    frame = np.zeros((*frame_size[::-1], *scan.shape[2:]), np.uint8)
     frame[roi.slices] = np.rint(resize(scan, (roi.height, roi.width)))
     return frame
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ustk.data.dataset import Sample
+from ustk.data.dataset import Sample, read_by
 from ustk.evaluation.metrics import area_under_roc, figures_of, roc
 from ustk.progress import track
 from ustk.runtimes.resize import Frame
@@ -75,7 +75,7 @@ def evaluate(
     model: Callable[[Frame], Tensors], task: Task, samples: Sequence[Sample]
 ) -> Evaluation:
     scores = []
-    for sample in track(samples, "Evaluating"):
+    for sample in track(read_by(task.input, samples), "Evaluating"):
         example = sample.load()
         outputs = model(example.frame)
         assessed = task.assess(outputs, example)

@@ -18,7 +18,9 @@ FINITE_BELOW = 1e30
 
 
 def has_contrast(frame: Tensor) -> Tensor:
-    contrast = (frame - frame.mean(MAP, keepdim=True)).abs().mean(MAP, keepdim=True)
+    # Each channel from its own mean, since a plain blue screen is blank too.
+    level = frame.mean(MAP if frame.shape[1] == 1 else MAP[1:], keepdim=True)
+    contrast = (frame - level).abs().mean(MAP, keepdim=True)
     return (contrast > BLANK_BELOW).float()
 
 

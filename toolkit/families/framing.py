@@ -11,19 +11,20 @@ from torch.nn.functional import pad
 from ustk.data.region import Region
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.families.layers import Resize
-from ustk.models.config import SIDE
 from ustk.runtimes.manifest import Input
 
 NATIVE = "region"  # a stage that reads this gets the crop before it is resized
 
+Shape = tuple[int, int]  # height, width
+
 
 class Crop(nn.Module):
-    def __init__(self, roi: Region, *, keep_native: bool) -> None:
+    def __init__(self, roi: Region, shape: Shape, *, keep_native: bool) -> None:
         super().__init__()
         self.slices = roi.slices
         self.keep_native = keep_native
         self.shape = (roi.height, roi.width)
-        self.resize = Resize(self.shape, (SIDE, SIDE))
+        self.resize = Resize(self.shape, shape)
 
     def forward(self, frame: Tensor) -> Tensor | tuple[Tensor, Tensor]:
         # Core ML cannot convert a slice that takes everything.
@@ -36,8 +37,8 @@ class Crop(nn.Module):
 class PlaceMap(Resize):
     """Into the region, with zeros around it."""
 
-    def __init__(self, side: int, roi: Region, width: int, height: int) -> None:
-        super().__init__((side, side), (roi.height, roi.width))
+    def __init__(self, shape: Shape, roi: Region, width: int, height: int) -> None:
+        super().__init__(shape, (roi.height, roi.width))
         self.down = nn.Buffer(pad(self.down, (0, 0, roi.y, height - roi.y - roi.height)))
         self.across = nn.Buffer(pad(self.across, (roi.x, width - roi.x - roi.width)))
 
@@ -49,9 +50,9 @@ class PlaceMask(PlaceMap):
 
 
 class PlacePoints(nn.Module):
-    def __init__(self, roi: Region) -> None:
+    def __init__(self, shape: Shape, roi: Region) -> None:
         super().__init__()
-        scale = np.divide(roi[2:], SIDE)
+        scale = np.divide(roi[2:], shape[::-1])
         self.scale = nn.Buffer(torch.tensor(scale).float())
         self.shift = nn.Buffer(torch.tensor((scale - 1) / 2 + roi[:2]).float())
 
@@ -68,18 +69,21 @@ def framed(
     """
     width, height = frame_size
     roi = roi or Region(0, 0, width, height)
+    channels, shape = pipeline.input.shape[1], pipeline.input.shape[2:]
     native = any(NATIVE in stage.inputs for stage in pipeline.stages)
     cropped = ("frame", NATIVE) if native else ("frame",)
-    crop = Stage("crop", Crop(roi, keep_native=native), ("frame",), cropped, always_fp32=True)
+    crop = Stage(
+        "crop", Crop(roi, shape, keep_native=native), ("frame",), cropped, always_fp32=True
+    )
     placers: dict[str, tuple[nn.Module, tuple[str, ...]]] = {
-        "mask": (PlaceMask(SIDE, roi, width, height), ()),
-        "points": (PlacePoints(roi), ("present",)),
-        **{name: (PlaceMap(side, roi, width, height), ()) for name, side in maps.items()},
+        "mask": (PlaceMask(shape, roi, width, height), ()),
+        "points": (PlacePoints(shape, roi), ("present",)),
+        **{name: (PlaceMap((side, side), roi, width, height), ()) for name, side in maps.items()},
     }
     places = (
         Stage(f"place_{name}", module, (name, *more), (name,), always_fp32=True)
         for name, (module, more) in placers.items()
         if name in pipeline.outputs
     )
-    frame = Input(shape=(1, 1, height, width), resize="none")
+    frame = Input(shape=(1, channels, height, width), resize="none")
     return replace(pipeline, input=frame, stages=(crop, *pipeline.stages, *places))

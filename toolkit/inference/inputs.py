@@ -8,6 +8,7 @@ from ustk.data.clips import Clip, Scan, Timed
 from ustk.data.dataset import Sample, labels_file, listed
 from ustk.data.frames import frame_at, open_clip
 from ustk.data.listing import find_frames
+from ustk.data.readers.greys import has_colour, shown
 from ustk.data.region import Region
 from ustk.progress import Meter
 from ustk.runtimes.errors import UstkError
@@ -32,6 +33,7 @@ class Shot:
     region: Region
     scan: Scan
     on_screen: bool  # what lies around the region is a scanner's screen, or another view
+    lost_colour: bool = False  # that its model reads, and its bundle does not
 
     @property
     def part(self) -> Frame:
@@ -79,13 +81,14 @@ def _views(clip: Clip, sample: Sample, manifest: Manifest) -> list[Scan]:
 
 def _shots_of(place: int, sample: Sample, manifest: Manifest) -> Iterator[tuple[Shot, int | None]]:
     """With the number of frames to expect."""
-    path, clip = sample.image, open_clip(sample.image, sample.bits)
+    path, colour = sample.image, manifest.input.colour
+    clip = open_clip(path, sample.bits, colour=colour or manifest.drops_colour)
     scans = [scan.or_spacing(sample.spacing_mm) for scan in _views(clip, sample, manifest)]
     only = None if clip.count == 1 else sample.index
     frames = clip.timed() if only is None else iter([frame_at(clip, only)])
     for index, ((frame, time_s), last) in enumerate(_marking_last(frames), start=only or 0):
         for view, scan in enumerate(scans):
-            region = scan.region or Region(0, 0, *frame.shape[::-1])
+            region = scan.region or Region(0, 0, *frame.shape[1::-1])
             part = region.crop(frame, path)
             require_shape(part, manifest.input.fixed_shape or part.shape, str(path))
             shot = Shot(
@@ -98,10 +101,11 @@ def _shots_of(place: int, sample: Sample, manifest: Manifest) -> Iterator[tuple[
                 last=last,
                 view=view,
                 views=len(scans),
-                whole=frame,
+                whole=shown(frame, colour),
                 region=region,
                 scan=scan,
                 on_screen=clip.scans[0].region is not None,
+                lost_colour=not colour and has_colour(part),
             )
             yield shot, clip.count or clip.expected
 

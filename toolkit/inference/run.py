@@ -22,6 +22,10 @@ from ustk.tasks.base import Result
 from ustk.tasks.registry import task_for
 
 MAX_PRINTED_VALUES = 64
+LOST_COLOUR = (
+    "its colour was dropped. The model reads colour, but the bundle was gated on grey frames, "
+    "and takes only those. Export it with data that has colour."
+)
 
 
 def run(
@@ -79,8 +83,8 @@ def _result(manifest: Manifest, shot: Shot, pool: Tensors) -> Result:
         result["spacing_x_mm"] = scan.spacing_mm * scan.aspect
     if shot.part.shape != shot.whole.shape:
         result["roi"] = list(shot.region)
-    if scan.doubt:
-        result["warning"] = scan.doubt
+    if warnings := [*filter(None, [scan.doubt, LOST_COLOUR if shot.lost_colour else ""])]:
+        result["warning"] = " ".join(warnings)
     trusted = None if scan.doubt else scan.spacing_mm
     example = Example("", "", shot.part, spacing_mm=trusted, aspect=scan.aspect)
     result |= _small({name: pool[name] for name in manifest.outputs})

@@ -8,6 +8,7 @@ from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
 from ustk.models.config import builtin_models, find_model
 from ustk.models.store import load_model
+from ustk.parity.channels import as_exported, refuse_dropped_colour
 from ustk.parity.gate import gate
 from ustk.parity.limits import Limits
 from ustk.parity.report import Report
@@ -36,8 +37,9 @@ def check_bundle(
         raise BadInput("--pictures needs -o, a folder to draw them in")
     manifest, traced = passed_manifest(folder), TracedPipeline(reference)
     traced.reference.keeps = False
-    samples = task_for(manifest).labelled(dataset).split(split)
+    samples = task_for(manifest).labelled(dataset).read_by(manifest.input).split(split)
     check_readable(samples, manifest.input.fixed_shape)
+    refuse_dropped_colour(reference, samples)
     saved = open_saved(folder, manifest, device=device, threads=threads)
     about = {"bundle": str(folder), "data": "user", "dataset": dataset.title(split)}
     report = gate(saved, traced, samples, limits, names=names).model_copy(update=about)
@@ -69,4 +71,4 @@ def reference_for(manifest: Manifest, model: str | None) -> Pipeline:
             f"{folder} has the settings {pipeline.recipe}, "
             f"but this bundle was exported with {manifest.recipe}"
         )
-    return pipeline
+    return as_exported(pipeline, manifest)

@@ -22,8 +22,8 @@ DIFFERENT, GAIN = (255, 0, 255), 16
 
 def _tiles(frame: Frame, saved: SavedFiles, traced: TracedPipeline) -> list[Image.Image]:
     """PyTorch's result, the bundle's, and where the two pictures differ."""
-    pipeline, scale = traced.pipeline, TILE / max(frame.shape)
-    shape = tuple(max(round(side * scale), 1) for side in frame.shape)
+    pipeline, scale = traced.pipeline, TILE / max(frame.shape[:2])
+    shape = tuple(max(round(side * scale), 1) for side in frame.shape[:2])
     shown, tiles = resize(frame, shape).round().astype("uint8"), []
     for steps in (pipeline.steps, saved.steps):
         tiles.append(task_for(pipeline).overlay(run_stages(steps, pipeline.inputs(frame)), shown))

@@ -85,7 +85,7 @@ class LandmarkTask(Task):
 
     def points_at(self, outputs: Tensors, frame: Frame) -> Points:
         """In the frame's own pixels, and NaN where absent."""
-        points = (outputs["points"][0] + 0.5) * frame.shape[::-1] / self._size - 0.5
+        points = (outputs["points"][0] + 0.5) * frame.shape[1::-1] / self._size - 0.5
         return np.where(outputs["present"][0, :, None] > 0.5, points, np.nan)
 
     def labelled(self, dataset: Dataset) -> Dataset:

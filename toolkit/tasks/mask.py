@@ -44,7 +44,7 @@ def _thickness(outputs: Tensors, example: Example, within: Mask | None = None) -
     mask = outputs["mask"][0, 0] > 0.5
     if within is not None:
         mask &= resize(within.astype(np.uint8), mask.shape) > 0.5
-    height, width = spacing_mm * np.divide(example.frame.shape, mask.shape)
+    height, width = spacing_mm * np.divide(example.frame.shape[:2], mask.shape)
     return thickness_mm(mask, (width * example.aspect, height))
 
 

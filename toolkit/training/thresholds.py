@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import t as student
 
-from ustk.data.dataset import Sample
+from ustk.data.dataset import Sample, read_by
 from ustk.data.variants import with_variants
 from ustk.export.pipeline import Pipeline
 from ustk.progress import track
@@ -19,7 +19,8 @@ def uncertainties(
     pipeline: Pipeline, samples: Sequence[Sample], names: Sequence[str] = ("uncertainty",)
 ) -> list[list[float]]:
     """For each frame in which it finds something, the least value of each of these tensors."""
-    pools = (pipeline.pool(e.frame) for e in track(with_variants(samples), "Fitting thresholds"))
+    examples = with_variants(read_by(pipeline.input, samples), paint=False)
+    pools = (pipeline.pool(e.frame) for e in track(examples, "Fitting thresholds"))
     rows = ([float(pool[name].min()) for name in names] for pool in pools)
     return [row for row in rows if row[0] < 1]
 
