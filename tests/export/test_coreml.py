@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.nn import functional as F
+from torch.nn.utils.parametrizations import weight_norm
 
 from ustk import Bundle, CheckFailed, Unavailable
+from ustk.calibration.qdq import Plan
+from ustk.calibration.statistics import Calibrator
 from ustk.data.region import Region
 from ustk.export.pipeline import Stage
 from ustk.export.targets import coreml as coreml_target
@@ -60,9 +64,9 @@ def paper_segmenter(x, network, decode):
 
 
 def assorted(x, conv, transposed, linear):
-    pooled = nn.functional.avg_pool2d(x, 3, 2, 1, count_include_pad=False)
-    pooled = torch.maximum(pooled, nn.functional.max_pool2d(x - 3, 3, 2, 1))
-    y = nn.functional.interpolate(transposed(conv(pooled)), scale_factor=(2, 3))[..., 1::2, :-2]
+    pooled = F.avg_pool2d(x, 3, 2, 1, count_include_pad=False)
+    pooled = torch.maximum(pooled, F.max_pool2d(x - 3, 3, 2, 1))
+    y = F.interpolate(transposed(conv(pooled)), scale_factor=(2, 3))[..., 1::2, :-2]
     y = torch.minimum(y.sigmoid(), (y >= 0).float()).permute(0, 2, 3, 1)
     return linear(y.reshape(-1, 4)) @ y[0, 0].T
 
@@ -70,14 +74,60 @@ def assorted(x, conv, transposed, linear):
 def of_other_networks(x, *layers):
     results = [layer(4 * x) for layer in layers]
     results += [x[:, :4, :, :], x.erf(), x.sin(), x.cos(), x.sign(), (x.abs() + 1).reciprocal()]
-    results += [nn.functional.normalize(x), (x.floor() == 0).float(), (x.floor() != 1).float()]
+    results += [F.normalize(x), (x.floor() == 0).float(), (x.floor() != 1).float()]
     results += [(~(x > 0)).float(), x.argmax(1, True).float(), x.argmin(1, True).float()]
     return torch.cat(results, 1)
+
+
+def flat(*results):
+    return torch.cat([each.flatten() for each in results])
+
+
+def of_any_rank(x, line, volume, same, transposed, other):
+    ends = [
+        pool(x[..., :5, :5], side, 2, 1, ceil_mode=True, **how)
+        for side in (2, 3)
+        for pool, how in ((F.max_pool2d, {}), (F.avg_pool2d, {"count_include_pad": side == 2}))
+    ]
+    return flat(line(x.flatten(2)), volume(x[:, None]), same(x), transposed(x), other(x), *ends)
+
+
+def indexing(x):
+    top, grid, y = x.argmax(1, True), x[:, :2].permute(0, 2, 3, 1), x.clone()
+    y[:, 1] = x[:, 0].cumsum(1).round()
+    return flat(
+        *(y, x.gather(1, top), x.scatter(1, top, 1.0), x[0, :, top[0, 0], top[0, 0].flip(0)]),
+        *(x.atan(), ((x > 0) & (x < 1) | (x > 2)).float(), x.sort(1).values, x.tril()),
+        F.grid_sample(x, grid, align_corners=False, padding_mode="reflection"),
+        *(F.pad(x, (1, 2, 2, 1), mode) for mode in ("reflect", "replicate", "circular")),
+    )
+
+
+def lacking_in_coremltools(x, normed, *layers):
+    return flat(
+        F.interpolate(x, (20, 9), mode="bicubic"),
+        F.interpolate(x, scale_factor=0.5, mode="bilinear", antialias=True),
+        F.interpolate(x, scale_factor=1.3),
+        x + F.interpolate(normed.weight[:1], x.shape[2:], mode="bicubic"),
+        *(layer(x) for layer in (normed, *layers)),
+    )
 
 
 @pytest.mark.parametrize(
     "make",
     [
+        lambda: Function(
+            of_any_rank,
+            nn.Sequential(nn.Conv1d(4, 3, 3, padding=1), nn.MaxPool1d(3, 2)),
+            nn.Sequential(nn.Conv3d(1, 3, 3), nn.AvgPool3d(2), nn.ConvTranspose3d(3, 2, 2, 2)),
+            nn.Conv2d(4, 3, (4, 3), padding="same", dilation=(1, 2)),
+            nn.ConvTranspose2d(4, 3, 3, 2, 1, output_padding=1),
+            nn.GroupNorm(2, 4),
+        ),
+        lambda: Function(indexing),
+        lambda: Function(
+            lacking_in_coremltools, weight_norm(nn.Conv2d(4, 3, 3)), nn.RMSNorm(16), nn.LogSigmoid()
+        ),
         lambda: Function(
             of_other_networks,
             *(nn.Hardswish(), nn.Hardsigmoid(), nn.LeakyReLU(0.1), nn.ReLU6(), nn.ELU(0.7)),
@@ -108,8 +158,35 @@ def test_the_interpreter_rounds_and_overflows_as_fp16_does(interpret):
     assert actual.tolist() == [[0.25, np.inf]]
 
 
-def test_an_unknown_op_is_an_error(interpret):
-    assert "cumsum" not in OPS
+def test_gather_pairs_its_batches():
+    x, indices = torch.arange(12).view(2, 2, 3), torch.tensor([[2], [0]])
+    picked = OPS["gather"](x, indices, torch.tensor(-1), torch.tensor(1), False)
+    assert torch.equal(picked, torch.stack([x[0, :, 2:], x[1, :, :1]]))
+
+
+def test_int8_finds_each_layer_among_others_like_it(tmp_path):
+    """Core ML has products that ONNX has not, and a result that it crops afterwards."""
+
+    def branches(x, early, late, transposed):
+        first, second = early(x), late(4 * x)
+        return transposed(F.interpolate(second.relu() - first, (9, 9), mode="bicubic"))
+
+    torch.manual_seed(0)
+    layers = nn.Conv2d(4, 4, 3), nn.Conv2d(4, 4, 3), nn.ConvTranspose2d(4, 4, 3, 2, 1, 1)
+    stage = Stage("stage", Function(branches, *layers), ("x",), ("y",))
+    traced = TracedStage(stage, inputs := {"in_x": torch.randn(1, 4, 12, 16).numpy()})
+    calibrator = Calibrator(traced.fp32)
+    calibrator.first_pass(inputs)
+    calibrator.equalize(1)
+    calibrator.second_pass(inputs)
+    plan = Plan(coreml_target.PROFILE, calibrator.calibration(), frozenset())
+    path, _ = coreml_target.write_stage(traced, "int8", plan, tmp_path)
+    assert op_counts(path)["constexpr_affine_dequantize"] == 3
+    assert relative_error(MilInterpreter(path)(inputs)["out_y"], stage(inputs)["out_y"]) < 0.03
+
+
+def test_an_unknown_op_is_an_error(interpret, monkeypatch):
+    monkeypatch.delitem(OPS, "cumsum")
     with pytest.raises(CheckFailed, match="does not know cumsum"):
         interpret(Function(lambda x: x.cumsum(1)), torch.ones(1, 4))
     with pytest.raises(CheckFailed, match="cannot express"):

@@ -5,15 +5,14 @@ import io
 import warnings
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
 
 from ustk.calibration.placement import SYMMETRIC
 from ustk.calibration.qdq import Plan
 from ustk.export.targets.coreml.int8 import quantize_program, twins
 from ustk.export.targets.coreml.interpreter import MilInterpreter
+from ustk.export.targets.coreml.lowering import lowered
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.backends.coreml_runtime import coremltools
 from ustk.runtimes.errors import CheckFailed
@@ -24,8 +23,6 @@ ct = coremltools()
 
 PACKAGES = ("coremltools",)
 PROFILE = SYMMETRIC
-# A slice that takes a whole tensor is traced as an alias, which the converter does not know.
-DECOMPOSITIONS: dict[Any, Any] = {torch.ops.aten.alias.default: torch.clone}
 
 
 def write_stage(
@@ -36,19 +33,19 @@ def write_stage(
     # The converter draws a progress bar for each of its phases, and has no switch for them.
     with contextlib.redirect_stderr(io.StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        exported = torch.export.export(stage.module, stage.arguments(traced.example))
+        exported = lowered(stage.module, stage.arguments(traced.example))
         # The Neural Engine computes in fp16, so that is what int8 leaves in float.
         floats = ct.precision.FLOAT32 if precision == "fp32" else ct.precision.FLOAT16
         try:
             program = ct.convert(
-                exported.run_decompositions(DECOMPOSITIONS),
+                exported,
                 convert_to="milinternal",
                 inputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.inputs],
                 outputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.outputs],
                 compute_precision=floats,
                 **shared,
             )
-        except (NotImplementedError, ValueError) as error:
+        except (NotImplementedError, TypeError, ValueError) as error:
             raise CheckFailed(f"Core ML cannot express stage {stage.name!r}: {error}") from error
         if plan:
             quantize_program(program, traced, plan)
@@ -68,5 +65,6 @@ def tap(path: Path, traced: TracedStage) -> Graph:
         twin.name: op.outputs[0].name
         for op, twin in twins(interpreter.main, traced)
         if (op.op_type, twin.node.op_type) != ("linear", "MatMul")
+        and op.outputs[0].shape == twin.shape
     }
     return partial(interpreter, shown=shown)

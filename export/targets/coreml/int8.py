@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import onnx_ir as ir
 
 from ustk.calibration.gptq import LARGEST, Rounded
 from ustk.calibration.layers import Layer, layers_of
 from ustk.calibration.qdq import Plan
-from ustk.calibration.weighted import Floats, Weighted
+from ustk.calibration.weighted import Floats, Weighted, weighted_layers
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.backends.coreml_runtime import HEAVY_OPS, coremltools
 from ustk.runtimes.errors import CheckFailed
@@ -20,25 +21,60 @@ mil = coremltools().converters.mil
 mb = mil.Builder
 
 LEAST_SCALE = np.finfo(np.float16).smallest_normal
+COMPARED = 16  # filters, which are enough to tell two layers apart
 
 
 def twins(function: Any, traced: TracedStage) -> list[tuple[Any, Layer]]:
-    """Each layer with its twin in the ONNX graph, or none at all if they do not match up."""
-    # Both converters keep the order in which PyTorch runs the layers.
-    ours, theirs = (
-        [op for op in function.operations if op.op_type in HEAVY_OPS],
-        layers_of(traced.fp32),
+    """The layers of the ONNX graph that Core ML has too, each after its op there.
+
+    The converters split, fuse and reorder differently, so a layer is known by its weights.
+    """
+    weighted, pairs = weighted_layers(ir.from_proto(traced.fp32).graph), []
+    left = [op for op in function.operations if op.op_type in HEAVY_OPS]
+    for twin in layers_of(traced.fp32):
+        if layer := weighted.get(twin.name):
+            filters = layer.weights.swapaxes(0, layer.filter_axis)
+            alike = {op: _likeness(op, filters) for op in left if _shape(op) == filters.shape}
+        else:
+            alike = {op: 0 for op in left if op.outputs[0].shape == twin.shape and not _shape(op)}
+        if alike:  # of equals, the first
+            left.remove(op := max(alike, key=alike.__getitem__))
+            pairs.append((op, twin))
+    return pairs
+
+
+def _filter_axis(op: Any) -> int:
+    return int(
+        op.op_type == "conv_transpose" or (op.op_type == "matmul" and not op.transpose_y.val)
     )
-    alike = [op.outputs[0].shape for op in ours] == [twin.shape for twin in theirs]
-    return list(zip(ours, theirs, strict=True)) if alike else []
+
+
+def _shape(op: Any) -> tuple[int, ...]:
+    """Of its weights with the filters first, if they are constant."""
+    weights = _weights_of(op)
+    if weights.rank < 2 or not (weights.op and weights.op.op_type.startswith("const")):
+        return ()
+    first, second, *rest = weights.shape
+    return (second, first, *rest) if _filter_axis(op) else (first, second, *rest)
+
+
+def _likeness(op: Any, filters: Floats) -> float:
+    """1 if its filters are these, each times a gain that Core ML may have folded in."""
+    weights = _weights_of(op)
+    stored = weights.op.quantized_data.val if weights.val is None else weights.val
+    ours, theirs = (
+        each[:COMPARED].reshape(-1, each[0].size).astype(float)
+        for each in (stored.swapaxes(0, _filter_axis(op)), filters)
+    )
+    most = np.linalg.norm(ours, axis=1) @ np.linalg.norm(theirs, axis=1)
+    return round(np.abs(np.vecdot(ours, theirs)).sum() / most, 3) if most else 0
 
 
 def quantize_program(program: Any, traced: TracedStage, plan: Plan) -> None:
     """Equalize it, put a Q/DQ pair ahead of each int8 layer, and store its weights in 8 bits."""
     block, calibration = program.functions["main"], plan.calibration
     pairs = [(op, calibration.layers.get(twin.name)) for op, twin in twins(block, traced)]
-    fixed = all(_weights_of(op).val is not None for op, twin in pairs if twin)
-    if not (pairs and fixed) and calibration.layers:
+    if sum(twin is not None for _, twin in pairs) < len(calibration.layers):
         raise CheckFailed(
             f"the layers of stage {traced.stage.name!r} differ between ONNX and Core ML, "
             "so its int8 calibration does not carry over. Export it in fp16."
@@ -69,12 +105,9 @@ def _weights_of(op: Any) -> Any:
 def _own(op: Any, twin: Weighted) -> Weighted:
     """The twin with this layer's weights, into which Core ML may have folded more."""
     bias = None if getattr(op, "bias", None) is None else op.bias.val.astype(np.float32)
-    by_columns = op.op_type == "conv_transpose" or (
-        op.op_type == "matmul" and not op.transpose_y.val
-    )
     weights = _weights_of(op).val.astype(np.float32)
     kind = "Gemm" if twin.op == "MatMul" else twin.op  # any of its products can be given a bias
-    return replace(twin, op=kind, weights=weights, bias=bias, filter_axis=int(by_columns))
+    return replace(twin, op=kind, weights=weights, bias=bias, filter_axis=_filter_axis(op))
 
 
 def _half(values: Floats, op: Any) -> Any:

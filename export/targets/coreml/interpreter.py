@@ -1,6 +1,7 @@
 """Runs a saved Core ML package where Core ML cannot: a simulator for the gate, and no more."""
 
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +28,15 @@ TYPES = {
 }
 
 
+@cache
+def _declared(dtype: Any) -> torch.dtype:
+    return TYPES[ct.converters.mil.mil.types.builtin_to_string(dtype)]
+
+
 def _rounded(value: Any, variable: Any) -> torch.Tensor:
     """The value as its declared type holds it. fp16 is widened again, to compute with."""
-    declared = TYPES[ct.converters.mil.mil.types.builtin_to_string(variable.dtype)]
-    tensor = torch.as_tensor(value).to(declared)
-    return tensor.float() if declared == torch.float16 else tensor
+    tensor = torch.as_tensor(value).to(_declared(variable.dtype))
+    return tensor.float() if tensor.dtype == torch.float16 else tensor
 
 
 class MilInterpreter:

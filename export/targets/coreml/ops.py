@@ -12,11 +12,26 @@ from ustk.runtimes.errors import CheckFailed
 Op = Callable[..., Any]
 
 
-def _padded(x: Tensor, pad_type: str, pad: Tensor, fill: float = 0) -> Tensor:
-    if pad_type not in ("custom", "valid"):
-        raise CheckFailed(f"the MIL interpreter does not know {pad_type!r} padding")
-    top, bottom, left, right = pad.tolist()
-    return functional.pad(x, (left, right, top, bottom), value=fill) if pad.any() else x
+def _require(known: bool, what: str) -> None:
+    if not known:
+        raise CheckFailed(f"the MIL interpreter does not know {what}")
+
+
+def _margins(
+    x: Tensor, pad_type: str, pad: Tensor, spans: Tensor, strides: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Ahead of each spatial axis and behind it, for a window of these spans."""
+    if pad_type in ("custom", "valid"):
+        return pad[::2], pad[1::2]
+    sides = torch.tensor(x.shape[2:])
+    total = (spans - 1 - (sides - 1) % strides).clamp(min=0)
+    ahead = (total + (pad_type == "same_lower")) // 2
+    return ahead, total - ahead
+
+
+def _padded(x: Tensor, ahead: Tensor, behind: Tensor, fill: float = 0) -> Tensor:
+    widths = torch.stack([ahead, behind], 1).flip(0).flatten().tolist()
+    return functional.pad(x, widths, value=fill) if any(widths) else x
 
 
 def conv(
@@ -29,8 +44,13 @@ def conv(
     groups: Tensor,
     bias: Tensor | None = None,
 ) -> Tensor:
-    x = _padded(x, pad_type, pad)
-    return functional.conv2d(x, weight, bias, strides.tolist(), 0, dilations.tolist(), int(groups))
+    spans = (torch.tensor(weight.shape[2:]) - 1) * dilations + 1
+    ahead, behind = _margins(x, pad_type, pad, spans, strides)
+    both = torch.minimum(ahead, behind)  # which needs no copy
+    x, convolve = _padded(x, ahead - both, behind - both), getattr(torch, f"conv{x.ndim - 2}d")
+    return convolve(
+        x, weight, bias, strides.tolist(), both.tolist(), dilations.tolist(), int(groups)
+    )
 
 
 def conv_transpose(
@@ -44,35 +64,71 @@ def conv_transpose(
     bias: Tensor | None = None,
     output_shape: Tensor | None = None,  # the interpreter checks every result's shape
 ) -> Tensor:
-    full = functional.conv_transpose2d(
+    _require(pad_type in ("custom", "valid"), f"a transposed convolution's {pad_type!r} padding")
+    full = getattr(torch, f"conv_transpose{x.ndim - 2}d")(
         x, weight, bias, strides.tolist(), groups=int(groups), dilation=dilations.tolist()
     )
-    return _padded(full, pad_type, -pad)
+    return _padded(full, -pad[::2], -pad[1::2])
 
 
-def max_pool(
-    x: Tensor, kernel_sizes: Tensor, strides: Tensor, pad_type: str, pad: Tensor, ceil_mode: Tensor
-) -> Tensor:
-    x = _padded(x, pad_type, pad, -torch.inf)
-    return functional.max_pool2d(
-        x, kernel_sizes.tolist(), strides.tolist(), ceil_mode=bool(ceil_mode)
-    )
-
-
-def avg_pool(
+def _pooled(
+    kind: str,
     x: Tensor,
+    fill: float,
     kernel_sizes: Tensor,
     strides: Tensor,
     pad_type: str,
     pad: Tensor,
-    exclude_padding_from_average: Tensor,
     ceil_mode: Tensor,
 ) -> Tensor:
-    def pool(maps: Tensor) -> Tensor:
-        window, step = kernel_sizes.tolist(), strides.tolist()
-        return functional.avg_pool2d(_padded(maps, pad_type, pad), window, step, 0, bool(ceil_mode))
+    ahead, behind = _margins(x, pad_type, pad, kernel_sizes, strides)
+    pool = getattr(functional, f"{kind}_pool{x.ndim - 2}d")
+    padded = _padded(x, ahead, behind, fill)
+    pooled = pool(padded, kernel_sizes.tolist(), strides.tolist(), ceil_mode=bool(ceil_mode))
+    # With `ceil_mode`, no window starts in the padding behind.
+    starts = -(-(torch.tensor(x.shape[2:]) + ahead) // strides)
+    return pooled[(..., *map(slice, starts.tolist()))] if ceil_mode else pooled
 
-    return pool(x) / pool(torch.ones_like(x)) if exclude_padding_from_average else pool(x)
+
+def avg_pool(x: Tensor, exclude_padding_from_average: Tensor, **window: Any) -> Tensor:
+    means = _pooled("avg", x, 0, **window)
+    if exclude_padding_from_average:
+        return means / _pooled("avg", torch.ones_like(x[:1, :1]), 0, **window)
+    return means
+
+
+def _scaled(x: Tensor, *factors: Tensor) -> list[int]:
+    """MIL finds the size, in fp32, and then samples as for that size."""
+    return [int(side * factor) for side, factor in zip(x.shape[-2:], factors, strict=True)]
+
+
+def upsample_bilinear(
+    x: Tensor, scale_factor_height: Tensor, scale_factor_width: Tensor, align_corners: Tensor
+) -> Tensor:
+    size = _scaled(x, scale_factor_height, scale_factor_width)
+    return functional.interpolate(x, size, mode="bilinear", align_corners=bool(align_corners))
+
+
+def resample(
+    x: Tensor,
+    coordinates: Tensor,
+    sampling_mode: str,
+    padding_mode: str,
+    padding_value: Tensor,
+    coordinates_mode: str,
+    align_corners: Tensor,
+) -> Tensor:
+    mirror = "reflection" if align_corners else "symmetric"  # PyTorch has one for each
+    paddings = {"constant": "zeros", "border": "border", mirror: "reflection"}
+    _require(padding_mode in paddings and not padding_value, f"this {padding_mode!r} resampling")
+    _require(coordinates_mode == "normalized_minus_one_to_one", f"{coordinates_mode} coordinates")
+    return functional.grid_sample(
+        x, coordinates, sampling_mode, paddings[padding_mode], bool(align_corners)
+    )
+
+
+def crop(x: Tensor, crop_height: Tensor, crop_width: Tensor) -> Tensor:
+    return _padded(x, *-torch.stack([crop_height, crop_width], 1))
 
 
 def slice_by_index(
@@ -115,24 +171,81 @@ def expand_dims(x: Tensor, axes: Tensor) -> Tensor:
     return x
 
 
-def gather(x: Tensor, indices: Tensor, axis: Tensor) -> Tensor:
-    return x[(slice(None),) * (int(axis) % x.ndim) + (indices.long(),)]
+def gather(
+    x: Tensor, indices: Tensor, axis: Tensor, batch_dims: Tensor, validate_indices: Tensor
+) -> Tensor:
+    def picked(x: Tensor, indices: Tensor, axis: int, batches: int) -> Tensor:
+        if not batches:
+            return x[(slice(None),) * axis + (indices.long(),)]
+        pairs = zip(x, indices, strict=True)
+        return torch.stack([picked(*pair, axis - 1, batches - 1) for pair in pairs])
+
+    return picked(x, indices, int(axis) % x.ndim, int(batch_dims))
+
+
+def gather_along_axis(x: Tensor, indices: Tensor, axis: Tensor, validate_indices: Tensor) -> Tensor:
+    return x.gather(int(axis), indices.long())
+
+
+def gather_nd(x: Tensor, indices: Tensor, batch_dims: Tensor, validate_indices: Tensor) -> Tensor:
+    _require(not batch_dims, "gather_nd over batches")
+    return x[indices.long().unbind(-1)]
+
+
+def scatter_nd(
+    data: Tensor, indices: Tensor, updates: Tensor, mode: str, validate_indices: Tensor
+) -> Tensor:
+    _require(mode in ("update", "add"), f"scattering by {mode!r}")
+    return data.index_put(indices.long().unbind(-1), updates, accumulate=mode == "add")
+
+
+def scatter_along_axis(
+    data: Tensor,
+    indices: Tensor,
+    updates: Tensor,
+    axis: Tensor,
+    mode: str,
+    validate_indices: Tensor,
+) -> Tensor:
+    _require(mode in ("update", "add"), f"scattering by {mode!r}")
+    scatter = data.scatter_add if mode == "add" else data.scatter
+    return scatter(int(axis), indices.long(), updates)
+
+
+def scatter(data: Tensor, indices: Tensor, updates: Tensor, axis: Tensor, **how: Any) -> Tensor:
+    places = _along(indices, axis, updates).expand_as(updates)
+    return scatter_along_axis(data, places, updates, axis, **how)
+
+
+def cumsum(x: Tensor, axis: Tensor, exclusive: Tensor, reverse: Tensor) -> Tensor:
+    along = int(axis)
+    sums = x.flip(along).cumsum(along).flip(along) if reverse else x.cumsum(along)
+    return sums - x if exclusive else sums
+
+
+def one_hot(
+    indices: Tensor, one_hot_vector_size: Tensor, axis: Tensor, on_value: Tensor, off_value: Tensor
+) -> Tensor:
+    hot = indices[..., None] == torch.arange(int(one_hot_vector_size))
+    return torch.where(hot, on_value, off_value).movedim(-1, int(axis))
 
 
 def pad(x: Tensor, pad: Tensor, mode: str, constant_val: Tensor) -> Tensor:
-    widths = pad.view(-1, 2).flip(0).flatten().tolist()
     if mode == "constant":
-        return functional.pad(x, widths, value=float(constant_val))
-    if any(widths[4:]):
-        raise CheckFailed(f"the MIL interpreter pads only the last two axes by {mode!r}")
-    return functional.pad(x, widths[:4], mode)
+        return _padded(x, pad[::2], pad[1::2], float(constant_val))
+    for axis, widths in enumerate(pad.view(-1, 2).tolist(), x.ndim - len(pad) // 2):
+        places = torch.arange(x.shape[axis])[None]
+        x = x.index_select(axis, functional.pad(places, widths, mode)[0]) if any(widths) else x
+    return x
 
 
 def layer_norm(
     x: Tensor, axes: Tensor, epsilon: Tensor, gamma: Tensor | int = 1, beta: Tensor | int = 0
 ) -> Tensor:
-    variance, mean = torch.var_mean(x, axes.tolist(), correction=0, keepdim=True)
-    return (x - mean) * torch.rsqrt(variance + epsilon) * gamma + beta
+    own, last = sorted((axes % x.ndim).tolist()), list(range(-len(axes), 0))
+    x = x.movedim(own, last)
+    normal = functional.layer_norm(x, x.shape[-len(axes) :], eps=float(epsilon))
+    return (normal * gamma + beta).movedim(last, own)
 
 
 def topk(
@@ -173,6 +286,12 @@ def dequantize(
     return (input.float() - _along(zero_point, axis, input)) * _along(scale, axis, input)
 
 
+def _product(x: Tensor, axes: list[int], keep: bool) -> Tensor:
+    for axis in axes:
+        x = x.prod(axis, True)
+    return x if keep else x.squeeze(axes)
+
+
 def _unary(function: Op) -> Op:
     return lambda x: function(x)
 
@@ -187,10 +306,20 @@ def _reduction(function: Op) -> Op:
     )
 
 
+# Those that PyTorch has under the same name.
+UNARY = """abs acos asin atan atanh ceil cos cosh erf exp exp2 floor logical_not relu round sigmoid
+sign sin sinh sqrt square tan tanh"""
+BINARY = """add greater greater_equal less less_equal logical_and logical_or logical_xor maximum
+minimum mul not_equal pow sub"""
+
 OPS: dict[str, Op] = {
-    "abs": _unary(torch.abs),
-    "add": _binary(torch.add),
+    **{name: _unary(getattr(torch, name)) for name in UNARY.split()},
+    **{name: _binary(getattr(torch, name)) for name in BINARY.split()},
+    "argsort": lambda x, axis, ascending: x.argsort(int(axis), not ascending),
     "avg_pool": avg_pool,
+    "band_part": lambda x, lower, upper: x.triu(-int(lower) if lower >= 0 else -x.shape[-2]).tril(
+        int(upper) if upper >= 0 else x.shape[-1]
+    ),
     "batch_norm": lambda x, mean, variance, gamma, beta, epsilon: functional.batch_norm(
         x, mean, variance, gamma, beta, eps=float(epsilon)
     ),
@@ -200,19 +329,18 @@ OPS: dict[str, Op] = {
     "constexpr_affine_dequantize": lambda quantized_data, **how: dequantize(quantized_data, **how),
     "conv": conv,
     "conv_transpose": conv_transpose,
-    "cos": _unary(torch.cos),
+    "crop": crop,
+    "cumsum": cumsum,
     "dequantize": dequantize,
     "elu": lambda x, alpha: functional.elu(x, float(alpha)),
     "equal": _binary(torch.eq),
-    "erf": _unary(torch.erf),
-    "exp": _unary(torch.exp),
     "expand_dims": expand_dims,
     "fill_like": lambda ref_tensor, value: value.expand(ref_tensor.shape).clone(),
-    "floor": _unary(torch.floor),
-    "gather": lambda x, indices, axis, batch_dims, validate_indices: gather(x, indices, axis),
+    "floor_div": _binary(torch.floor_divide),
+    "gather": gather,
+    "gather_along_axis": gather_along_axis,
+    "gather_nd": gather_nd,
     "gelu": lambda x, mode: functional.gelu(x, approximate="none" if mode == "EXACT" else "tanh"),
-    "greater": _binary(torch.gt),
-    "greater_equal": _binary(torch.ge),
     "identity": _unary(torch.clone),
     "instance_norm": lambda x, epsilon, gamma=None, beta=None: functional.instance_norm(
         x, weight=gamma, bias=beta, eps=float(epsilon)
@@ -220,71 +348,57 @@ OPS: dict[str, Op] = {
     "inverse": lambda x, epsilon: 1 / (x + epsilon),
     "layer_norm": layer_norm,
     "leaky_relu": lambda x, alpha: functional.leaky_relu(x, float(alpha)),
-    "less": _binary(torch.lt),
-    "less_equal": _binary(torch.le),
     "linear": lambda x, weight, bias: functional.linear(x, weight, bias),
+    "linear_activation": lambda x, alpha, beta: alpha * x + beta,
     "log": lambda x, epsilon: torch.log(x + epsilon),
-    "logical_not": _unary(torch.logical_not),
     "matmul": lambda x, y, transpose_x, transpose_y: (
         (x.mT if transpose_x else x) @ (y.mT if transpose_y else y)
     ),
-    "max_pool": max_pool,
-    "maximum": _binary(torch.maximum),
-    "minimum": _binary(torch.minimum),
-    "mul": _binary(torch.mul),
-    "not_equal": _binary(torch.ne),
+    "max_pool": lambda x, **window: _pooled("max", x, -torch.inf, **window),
+    "one_hot": one_hot,
     "pad": pad,
     "pixel_shuffle": lambda x, upscale_factor: functional.pixel_shuffle(x, int(upscale_factor)),
     "pixel_unshuffle": lambda x, downscale_factor: functional.pixel_unshuffle(
         x, int(downscale_factor)
     ),
-    "pow": _binary(torch.pow),
     "prelu": lambda x, alpha: functional.prelu(x, alpha),
     "quantize": quantize,
     "real_div": _binary(torch.div),
     "reduce_argmax": lambda x, axis, keep_dims, output_dtype: x.argmax(int(axis), bool(keep_dims)),
     "reduce_argmin": lambda x, axis, keep_dims, output_dtype: x.argmin(int(axis), bool(keep_dims)),
+    "reduce_l1_norm": _reduction(lambda x, axes, keep: x.abs().sum(axes, keep)),
     "reduce_l2_norm": _reduction(lambda x, axes, keep: torch.linalg.vector_norm(x, 2, axes, keep)),
+    "reduce_log_sum_exp": _reduction(torch.logsumexp),
     "reduce_max": _reduction(torch.amax),
     "reduce_mean": _reduction(torch.mean),
     "reduce_min": _reduction(torch.amin),
+    "reduce_prod": _reduction(_product),
     "reduce_sum": _reduction(torch.sum),
-    "relu": _unary(torch.relu),
     "relu6": _unary(functional.relu6),
+    "resample": resample,
     "reshape": lambda x, shape: x.reshape(shape.tolist()),
     "reverse": lambda x, axes: x.flip(axes.tolist()),
     "rsqrt": lambda x, epsilon: torch.rsqrt(x + epsilon),
+    "scatter": scatter,
+    "scatter_along_axis": scatter_along_axis,
+    "scatter_nd": scatter_nd,
     "select": lambda cond, a, b: torch.where(cond, a, b),
-    "sigmoid": _unary(torch.sigmoid),
     "sigmoid_hard": lambda x, alpha, beta: (alpha * x + beta).clamp(0, 1),
-    "sign": _unary(torch.sign),
     "silu": _unary(functional.silu),
-    "sin": _unary(torch.sin),
     "slice_by_index": slice_by_index,
     "softmax": lambda x, axis: x.softmax(int(axis)),
     "softplus": _unary(functional.softplus),
+    "softsign": _unary(functional.softsign),
     "split": split,
-    "sqrt": _unary(torch.sqrt),
-    "square": _unary(torch.square),
     "squeeze": lambda x, axes=None: x.squeeze() if axes is None else x.squeeze(axes.tolist()),
     "stack": lambda values, axis: torch.stack(values, int(axis)),
-    "sub": _binary(torch.sub),
-    "tanh": _unary(torch.tanh),
+    "threshold": lambda x, alpha: x.clamp(min=alpha),
     "thresholded_relu": lambda x, alpha: x * (x >= alpha),
     "tile": lambda x, reps: x.repeat(reps.tolist()),
     "topk": topk,
     "transpose": lambda x, perm: x.permute(perm.tolist()),
-    "upsample_bilinear": lambda x, scale_factor_height, scale_factor_width, align_corners: (
-        functional.interpolate(
-            x,
-            scale_factor=(float(scale_factor_height), float(scale_factor_width)),
-            mode="bilinear",
-            align_corners=bool(align_corners),
-        )
-    ),
+    "upsample_bilinear": upsample_bilinear,
     "upsample_nearest_neighbor": lambda x, scale_factor_height, scale_factor_width: (
-        functional.interpolate(
-            x, scale_factor=(float(scale_factor_height), float(scale_factor_width))
-        )
+        functional.interpolate(x, _scaled(x, scale_factor_height, scale_factor_width))
     ),
 }
