@@ -16,11 +16,17 @@ MEMBERS = {
 STANDARD_FROM = 8
 SKIPPED = -1
 VERDICTS = ("substandard", "standard")
+BACKGROUND = "background"  # the first class of a mask
 LONG_NAMES = {"triradiate": "triradiate_cartilage", "gross": "gross_configuration"}
 
 
 def class_name(text: str) -> str:
     return " ".join(text.casefold().split())
+
+
+def class_names_in(typed: str) -> tuple[str, ...]:
+    """From an option such as `A, B`."""
+    return tuple(filter(None, map(class_name, typed.split(","))))
 
 
 def _label(sample: Sample) -> str | None:

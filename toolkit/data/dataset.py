@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,8 +39,13 @@ SUBJECT_COLUMNS = (
 FRAME_NUMBER = re.compile(r"(\d{1,9})([.,]0*)?")
 
 UNKNOWN = -1
-Label = NDArray[np.int8]  # 1 inside, 0 outside, UNKNOWN where nobody traced
+Label = NDArray[np.int8]  # 0 outside, 1 or a class's number inside, UNKNOWN where nobody traced
 Points = NDArray[np.floating]  # a row of x, y for each landmark, NaN where it is absent
+
+
+class Values(NamedTuple):
+    truths: NDArray[np.float64]  # NaN where nobody measured
+    ranges: NDArray[np.float64]  # of each over its dataset
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,10 @@ class Example:
     variant: str = ""  # how it differs from the file, if it does
     classes: tuple[int, ...] | None = None
     aspect: float = 1  # a pixel's width over its height, which is `spacing_mm`
+    values: Values | None = None
+
+    def area_mm2(self, pixels: int) -> float | None:
+        return self.spacing_mm and round(pixels * self.spacing_mm**2 * self.aspect, 3)
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,8 @@ class Sample:
     view: int = 0  # which half of a dual screen
     bits: int | None = None  # that its pixels use, where it stores more
     colour: bool = False  # whether it is read as RGB, if it is stored in colour
+    legend: Callable[[Path, int | None], Label] | None = None  # reads a mask of several classes
+    values: Values | None = None
 
     @property
     def source(self) -> str:
@@ -84,7 +96,12 @@ class Sample:
 
     @property
     def labelled(self) -> bool:
-        return any(label is not None for label in (self.mask, self.points, self.classes))
+        labels = self.mask, self.points, self.classes, self.values
+        return any(label is not None for label in labels)
+
+    @property
+    def mask_value(self) -> str | None:
+        return self.row.cells.get("mask_value") if self.row else None
 
     def number(self, column: str) -> float | None:
         return self.row.number(column) if self.row else None
@@ -126,11 +143,14 @@ class Sample:
             None if scan.doubt else scan.spacing_mm,
             classes=self.classes,
             aspect=scan.aspect,
+            values=self.values,
         )
 
     def _label(self, mask: Path, frame: Frame) -> Label:
-        value = self.row.cells.get("mask_value") if self.row else None
-        label = read_mask(mask, value, self.index).astype(np.int8)
+        if self.legend:
+            label = self.legend(mask, self.index)
+        else:
+            label = read_mask(mask, self.mask_value, self.index).astype(np.int8)
         if label.shape != frame.shape[:2]:
             raise BadInput(
                 f"{self.source}: the mask is {label.shape[1]}x{label.shape[0]} pixels, "
@@ -163,6 +183,10 @@ class Dataset:
 
     def read_by(self, model: Input) -> "Dataset":
         return replace(self, samples=read_by(model, self.samples))
+
+    def without_masks(self) -> "Dataset":
+        """For reading frames alone: only a task knows how many classes a mask may have."""
+        return replace(self, samples=[replace(sample, mask=None) for sample in self.samples])
 
     def title(self, split: str) -> str:
         return f"{self.folder.resolve().name}, {split.lower()}"

@@ -21,24 +21,39 @@ LEAST_BORDER, ABOUT_HALF = 0.25, 0.4  # of the edge. A lesion can hold half of i
 LEAST_BLENDED = 5  # values, in an edge that was resized
 LEAST_CONTRAST = 32  # below it, values are class numbers
 SETTLE = "Say what is inside in a 'mask_value' column: numbers, #rrggbb or 'any'."
+LEVEL = re.compile(r"\d{1,9}(\.0*)?|#[0-9a-f]{6}")
 
 Mask = NDArray[np.bool_]
 
 
 def _pages(path: Path, *, indices: bool = False) -> Iterator[NDArray[Any]]:
-    """Each as [rows, columns, channels], with transparency as black."""
+    """Each as [rows, columns, channels]."""
     if (kind := kind_of(path)) == "volume":
         if (slices := stored_slices(path)).shape[3:] not in ((), (3,)):
             raise BadInput(f"{path} holds several layers of masks. Export it as one label map.")
         return map(np.atleast_3d, slices)
     if kind != "picture":
         raise BadInput(f"{path} is not a picture or a NIfTI, NRRD or MetaImage file, as a mask is")
-    return map(_without_alpha, stored_pages(path, indices=indices))
+    return map(np.atleast_3d, stored_pages(path, indices=indices))
 
 
-def _without_alpha(values: NDArray[Any]) -> NDArray[Any]:
-    if values.shape[2:] != (4,):
-        return np.atleast_3d(values)
+def mask_page(path: Path, index: int | None, *, indices: bool = False) -> NDArray[Any]:
+    """`index` is the frame's, for a file with a mask of each."""
+    pages = _pages(path, indices=indices)
+    first, second = next(pages), next(pages, None)
+    if second is None or index == 0:
+        return first
+    if index is None:
+        raise BadInput(f"{path} holds several masks, and its image is one frame")
+    if (page := second if index == 1 else next(islice(pages, index - 2, None), None)) is None:
+        raise BadInput(f"{path} has no mask of frame {index}")
+    return page
+
+
+def without_alpha(values: NDArray[Any]) -> NDArray[Any]:
+    """With transparency as black."""
+    if values.shape[2] != 4:
+        return values
     colours, alpha = values[..., :3], values[..., 3:]
     if alpha.min() == alpha.max():
         return colours if alpha.any() else alpha
@@ -54,7 +69,7 @@ def _distinct(pixels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     return pixels[first], counts
 
 
-def _levels(values: NDArray[Any]) -> NDArray[Any]:
+def levels_in(values: NDArray[Any]) -> NDArray[Any]:
     """Every value of a page. Only the pixels where a row changes need to be sorted."""
     changes = (values[:, 1:] != values[:, :-1]).any(axis=2)
     return _distinct(np.concatenate([values[:, 0], values[:, 1:][changes]]))[0].astype(np.float32)
@@ -68,11 +83,11 @@ def _flat(values: NDArray[Any]) -> NDArray[Any]:
     return values[1:-1, 1:-1][flat]
 
 
-def _distance(values: NDArray[Any], level: NDArray[Any]) -> NDArray[Any]:
+def distance(values: NDArray[Any], level: NDArray[Any]) -> NDArray[Any]:
     return np.abs(values - level.astype(np.float32)).max(axis=-1)
 
 
-def _shown(level: NDArray[Any]) -> str:
+def shown(level: NDArray[Any]) -> str:
     if np.ptp(level) and len(level) == 3:
         return "#" + "".join(f"{int(channel):02x}" for channel in level)
     return f"{level.max():g}"
@@ -82,7 +97,7 @@ def _is_soft(values: NDArray[Any], levels: NDArray[Any]) -> bool:
     """Whether its levels come from blending at edges. Each of several classes fills an area."""
     if len(levels) < LEAST_BLENDED or 1 < levels.max() < LEAST_CONTRAST:
         return False
-    return len(levels) > FEW or len(_distinct(_flat(values))[0]) <= 2
+    return len(levels) > FEW or len(_distinct(_flat(values))[0]) <= len(levels) // 2
 
 
 def _soft_levels(values: NDArray[Any], path: Path) -> NDArray[Any]:
@@ -90,15 +105,15 @@ def _soft_levels(values: NDArray[Any], path: Path) -> NDArray[Any]:
     pixels = values.reshape(-1, values.shape[2])
     found, counts = _distinct(pixels)
     levels = [found[counts.argmax()]]
-    farthest = found[_distance(found, levels[0]).argmax()]
-    ripple = RIPPLE * _distance(farthest, levels[0])
+    farthest = found[distance(found, levels[0]).argmax()]
+    ripple = RIPPLE * distance(farthest, levels[0])
     flat, counts = _distinct(_flat(values))
     for level in flat[np.argsort(-counts)[: min(np.count_nonzero(counts >= FEW), 256)]]:
-        if _distance(np.array(levels), level).min() > ripple:
+        if distance(np.array(levels), level).min() > ripple:
             levels.append(level)
     if len(levels) == 1:
         levels.append(farthest)
-    strays = np.min([_distance(pixels, level) for level in levels], axis=0) > ripple
+    strays = np.min([distance(pixels, level) for level in levels], axis=0) > ripple
     if strays.mean() > 1 / 3:
         raise BadInput(f"{path} has the many shades of a picture, and so is not a mask")
     return np.array(levels, np.float32)
@@ -106,7 +121,7 @@ def _soft_levels(values: NDArray[Any], path: Path) -> NDArray[Any]:
 
 def _background(levels: NDArray[Any], nearest: NDArray[np.intp], path: Path) -> int:
     """Which level: black or the lowest number, or else the colour around the edge."""
-    border = np.concatenate([nearest[0], nearest[-1], nearest[:, 0], nearest[:, -1]])
+    border = border_of(nearest)
     shares = np.bincount(border, minlength=len(levels)) / len(border)
     darkest, commonest = int(levels.sum(axis=1).argmin()), int(shares.argmax())
     if levels[darkest].max() > RIPPLE * levels.max() and np.ptp(levels, axis=1).any():
@@ -118,23 +133,29 @@ def _background(levels: NDArray[Any], nearest: NDArray[np.intp], path: Path) -> 
         return darkest
     other = commonest if commonest != darkest else int(np.argsort(shares)[-2])
     raise BadInput(
-        f"{path} has much {_shown(levels[other])} around its edge, so either that or "
-        f"{_shown(levels[darkest])} may be its background. {SETTLE}"
+        f"{path} has much {shown(levels[other])} around its edge, so either that or "
+        f"{shown(levels[darkest])} may be its background. {SETTLE}"
     )
 
 
-def _wanted(value: str, path: Path) -> NDArray[Any]:
-    words = re.split(r"[\s,;|]+", value.strip().lower())
-    if not all(re.fullmatch(r"\d{1,9}(\.0*)?|#[0-9a-f]{6}", word) for word in words):
+def names_numbers(value: str | None) -> bool:
+    """Of a palette picture, numbers mean its indices."""
+    return bool(value and value.strip()[0].isdigit())
+
+
+def wanted(value: str, path: Path) -> NDArray[Any]:
+    words = re.split(r"[\s,;|+]+", value.strip().lower())
+    if not all(map(LEVEL.fullmatch, words)):
         raise BadInput(f"{path} has the mask_value {value!r}. {SETTLE}")
     colours = ([*bytes.fromhex(w[1:])] if w.startswith("#") else [float(w)] * 3 for w in words)
     return np.array(list(colours), np.float32)
 
 
-def _inside(values: NDArray[Any], path: Path, value: str | None) -> Mask:
+def painted_levels(values: NDArray[Any], path: Path) -> tuple[NDArray[Any], float]:
+    """The levels that were painted, and how far blending and compression have moved them."""
     if not np.isfinite(values).all():
         raise BadInput(f"{path} holds values that are not numbers")
-    levels, tolerance = _levels(values), 0.0
+    levels, tolerance = levels_in(values), 0.0
     with path.open("rb") as file:
         lossy = file.read(2) == b"\xff\xd8"
     if lossy and len(levels) > 1 and levels.max() < LEAST_CONTRAST:
@@ -142,35 +163,41 @@ def _inside(values: NDArray[Any], path: Path, value: str | None) -> Mask:
     if len(levels) > 1 and (lossy or _is_soft(values, levels)):
         levels = _soft_levels(values, path)
         tolerance = RIPPLE * float(np.ptp(levels, axis=0).max())
-    nearest = np.argmin([_distance(values, level) for level in levels], axis=0)
+    return levels, tolerance
+
+
+def nearest_level(values: NDArray[Any], levels: NDArray[Any]) -> NDArray[np.intp]:
+    return np.argmin([distance(values, level) for level in levels], axis=0)
+
+
+def border_of(image: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
+
+
+def _inside(values: NDArray[Any], path: Path, value: str | None) -> Mask:
+    levels, tolerance = painted_levels(values, path)
+    nearest = nearest_level(values, levels)
     if value and value.lower() != ANY:
-        return (_distance(levels[:, None], _wanted(value, path)).min(axis=1) <= tolerance)[nearest]
+        return (distance(levels[:, None], wanted(value, path)).min(axis=1) <= tolerance)[nearest]
     if len(levels) == 1:  # a frame with no lesion, in any background
         return np.full(nearest.shape, levels.min() == 255)
     if len(levels) > 2 and not value:
-        some = ", ".join(map(_shown, levels[:6]))
+        some = ", ".join(map(shown, levels[:6]))
         raise BadInput(f"{path} holds several classes ({some}), where a mask has one. {SETTLE}")
     return nearest != _background(levels, nearest, path)
 
 
 def read_mask(path: Path, value: str | None = None, index: int | None = None) -> Mask:
     """`value` says what is inside. `index` is the frame's, for a file with a mask of each."""
-    pages = _pages(path, indices=bool(value and value.strip()[0].isdigit()))
-    first, second = next(pages), next(pages, None)
-    if second is None or index == 0:
-        return _inside(first, path, value)
-    if index is None:
-        raise BadInput(f"{path} holds several masks, and its image is one frame")
-    if (page := second if index == 1 else next(islice(pages, index - 2, None), None)) is None:
-        raise BadInput(f"{path} has no mask of frame {index}")
-    return _inside(page, path, value)
+    page = mask_page(path, index, indices=names_numbers(value))
+    return _inside(without_alpha(page), path, value)
 
 
 def looks_like_mask(path: Path) -> bool:
     """A scan has speckle and shades. A mask has a few levels, and perhaps soft edges."""
 
     def plain(values: NDArray[Any]) -> bool:
-        if len(_levels(values)) <= FEW:
+        if len(levels_in(values)) <= FEW:
             return True
         grey = values.max(axis=2).astype(np.float32)
         counts, _ = np.histogram(grey, FEW)
@@ -178,6 +205,6 @@ def looks_like_mask(path: Path) -> bool:
         return bool(between < 0.03 * grey.size)
 
     try:
-        return all(map(plain, _pages(path)))
+        return all(plain(without_alpha(page)) for page in _pages(path))
     except UstkError:  # reading it as a frame will name the cause
         return False

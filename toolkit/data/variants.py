@@ -76,5 +76,6 @@ def vary(example: Example, rng: np.random.Generator, *, flip: bool) -> Example:
         points=None if flip or example.points is None else np.add(example.points, (right, down)),
         frame=np.rint(np.clip(move(example.frame) * gain, 0, 255)).astype(np.uint8),
         label=None if example.label is None else move(example.label),
+        values=None,  # a true value may be a place or a brightness
         variant=f"{'flipped, ' if flip else ''}shifted {right:+d},{down:+d}, gain {gain:.2f}",
     )
