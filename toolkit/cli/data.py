@@ -87,7 +87,7 @@ def find(
     # A bundle with its crop built in was gated on whole frames, and a colour bundle on colour.
     for colour, whole in product((False, True), repeat=2):
         if not all(files.values()):
-            for sample in track(open_dataset(data, whole=whole).samples, "Reading"):
+            for sample in track(open_dataset(data, whole=whole).without_masks().samples, "Reading"):
                 frame = replace(sample, colour=colour).load().frame
                 if sample.name not in (names := files.get(frame_hash(frame), [])):
                     names.append(sample.name)

@@ -27,7 +27,7 @@ def explain(
     require("export")
     manifest = read_manifest(folder)
     dataset = open_dataset(data, whole=bool(manifest.input.fixed_shape))
-    samples = at_most(dataset.read_by(manifest.input).split(split), frames)
+    samples = at_most(dataset.without_masks().read_by(manifest.input).split(split), frames)
     check_readable(samples, manifest.input.fixed_shape)
     from ustk.export.loader import open_saved
     from ustk.export.tracing import TracedPipeline

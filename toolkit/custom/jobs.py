@@ -118,7 +118,8 @@ def explain(
 ) -> Explanation:
     """Where a bundle, or the files that `keep_failed` kept, leave the model."""
     manifest, model = _paired(Path(bundle), model)
-    samples = at_most(open_dataset(Path(data)).read_by(model.input).split(split), frames)
+    dataset = open_dataset(Path(data)).without_masks().read_by(model.input)
+    samples = at_most(dataset.split(split), frames)
     check_readable(samples)
     saved = open_saved(Path(bundle), manifest, device=device, threads=threads)
     return study.explain(saved, TracedPipeline(model), [s.load().frame for s in samples], [])

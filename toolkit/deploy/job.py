@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 from PIL.Image import Image
 
-from ustk.data.dataset import Dataset
+from ustk.data.dataset import Dataset, check_readable
 from ustk.data.variants import COUNTS, at_most, with_variants
 from ustk.deploy.choice import Choice
 from ustk.deploy.golden import golden_frames, write_golden
@@ -69,8 +69,10 @@ class Export:
     ) -> None:
         if data == "user":
             pipeline = fitted_to_data(pipeline, dataset)
-        self.traced = TracedPipeline(pipeline)
         self.dataset = task_for(pipeline).labelled(dataset).read_by(pipeline.input)
+        if data == "user":
+            check_readable([sample for sample in self.dataset.samples if sample.mask])
+        self.traced = TracedPipeline(pipeline)
         self.settings = settings
         self._about: dict[str, object] = {"data": data, "steps": steps, "pooling": pooling}
         if data == "user":

@@ -50,7 +50,7 @@ class ExportOptions(Record):
     def readable(self, data: Path) -> Dataset:
         size = self.framing().frame_size
         dataset = open_dataset(data, whole=bool(size))
-        check_readable(dataset.samples, size and size[::-1])
+        check_readable(dataset.without_masks().samples, size and size[::-1])
         return dataset
 
     def framing(self) -> Recipe:
