@@ -13,10 +13,11 @@ from openpyxl import Workbook
 from PIL import Image, ImageDraw
 from scipy.io import savemat
 
+from ustk.data.copies import joined_subjects
 from ustk.data.dataset import open_dataset
 from ustk.data.landmarks import LAMINAE, with_landmarks
 from ustk.data.masks import read_mask
-from ustk.importers.splitting import joined_subjects, signature, splits_of
+from ustk.importers.splitting import signature, splits_of
 from ustk.tasks.mask import dice
 
 SHAPE = (60, 80)

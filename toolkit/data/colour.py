@@ -60,4 +60,5 @@ def with_colour(examples: Iterable[Example]) -> Iterator[Example]:
             spacing_mm=grey.spacing_mm,
             variant=", ".join(filter(None, (grey.variant, f"painted flow {number}"))),
             aspect=grey.aspect,
+            origin=grey.origin,
         )

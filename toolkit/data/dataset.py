@@ -7,12 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ustk.data.clips import Clip
+from ustk.data.copies import joined_subjects, signature
 from ustk.data.frames import count_frames, frame_at, kind_of, open_clip
 from ustk.data.listing import find_frames, say_unlisted, subjects_of
 from ustk.data.masks import read_mask
@@ -62,6 +63,11 @@ class Example:
     classes: tuple[int, ...] | None = None
     aspect: float = 1  # a pixel's width over its height, which is `spacing_mm`
     values: Values | None = None
+    origin: int = 0  # the place of its sample, among those that it is varied with
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        return self.label, self.points, self.classes, self.values
 
     def area_mm2(self, pixels: int) -> float | None:
         return self.spacing_mm and round(pixels * self.spacing_mm**2 * self.aspect, 3)
@@ -200,7 +206,7 @@ class Dataset:
         if not samples:
             raise BadInput(
                 f"{self.folder} has no frames in its {name!r} split. Add frames from more "
-                f"subjects, or set the 'split' column of {LABELS}."
+                f"subjects (near-copies count as one), or set the 'split' column of {LABELS}."
             )
         unlabelled = next((sample for sample in samples if not sample.labelled), None)
         if labelled and unlabelled:
@@ -241,9 +247,10 @@ def open_dataset(folder: Path, *, whole: bool = False) -> Dataset:
         samples = [sample for row in listed(labels) for sample in _each_mask(row)]
     else:
         samples = _unlisted(folder)
+    views = _with_splits(list(_each_view(samples)))
     if whole:
-        return Dataset(folder, _with_splits([replace(sample, whole=True) for sample in samples]))
-    return Dataset(folder, _with_splits(list(_each_view(samples))))
+        return Dataset(folder, [replace(each, whole=True) for each in views if not each.view])
+    return Dataset(folder, views)
 
 
 def _unlisted(folder: Path) -> list[Sample]:
@@ -371,13 +378,32 @@ def _crop(row: Row) -> Region | None:
 def _with_splits(samples: list[Sample]) -> list[Sample]:
     """Divide the subjects that have no split. A missing `val` is taken from `train`."""
     if samples[0].split is None:
-        splits = divide({sample.subject for sample in samples}, SHARES)
+        dealt, shares = samples, SHARES
     elif all(sample.split != "val" for sample in samples):
-        trained_on = {sample.subject for sample in samples if sample.split == "train"}
-        splits = divide(trained_on, {"train": 0.8, "val": 0.2})
+        dealt, shares = [s for s in samples if s.split == "train"], {"train": 0.8, "val": 0.2}
     else:
         return samples
-    return [replace(sample, split=splits.get(sample.subject, sample.split)) for sample in samples]
+    joined = _joined_by_copies(dealt)
+    splits = divide(set(joined.values()), shares)
+    if len(splits) == 1 and "test" in shares:
+        splits = dict.fromkeys(splits, "test")  # where the gate can say what is wrong with it
+    return [
+        replace(sample, subject=(subject := joined[sample.subject]), split=splits[subject])
+        if sample.subject in joined
+        else sample
+        for sample in samples
+    ]
+
+
+def _joined_by_copies(samples: Sequence[Sample]) -> dict[str, str]:
+    """Each subject's name, once those that share a near-copy are one."""
+    subjects, signatures = [], []
+    for sample in track(samples, "Finding near-copies"):
+        with suppress(UstkError):  # loading it will name the fault
+            signatures.append(signature(replace(sample, mask=None).load().frame))
+            subjects.append(sample.subject)
+    joined = joined_subjects(subjects, signatures) if subjects else []
+    return {s.subject: s.subject for s in samples} | dict(zip(subjects, joined, strict=True))
 
 
 def divide(subjects: set[str], shares: dict[str, float]) -> dict[str, str]:

@@ -40,24 +40,25 @@ def at_most(items: Sequence[Item], count: int) -> Sequence[Item]:
 
 
 def with_variants(
-    samples: Sequence[Sample], count: int | None = None, *, paint: bool = True
+    samples: Sequence[Sample], count: int | None = None, *, paint: bool = True, seed: int = 0
 ) -> Iterator[Example]:
     """Every sample, then seeded variants of each in turn until there are `count` frames.
 
     For a colour model, frames with painted flow follow if too few of those have colour.
     """
-    examples = _varied(samples, COUNTS.judged if count is None else count)
+    examples = _varied(samples, COUNTS.judged if count is None else count, seed)
     return with_colour(examples) if paint and samples[0].colour else examples
 
 
-def _varied(samples: Sequence[Sample], count: int) -> Iterator[Example]:
+def _varied(samples: Sequence[Sample], count: int, seed: int) -> Iterator[Example]:
     kept: list[Example] = []
     for index in range(max(count, len(samples))):
         turn, place = divmod(index, len(samples))
-        example = kept[place] if turn else samples[place].load()
+        example = kept[place] if turn else replace(samples[place].load(), origin=place)
         if not turn and index + len(samples) < count:
             kept.append(example)
-        yield vary(example, np.random.default_rng(index), flip=turn % 2 == 1) if turn else example
+        rng = np.random.default_rng(index + (seed << 32))
+        yield vary(example, rng, flip=turn % 2 == 1) if turn else example
 
 
 def vary(example: Example, rng: np.random.Generator, *, flip: bool) -> Example:

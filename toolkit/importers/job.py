@@ -12,11 +12,12 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from ustk.data.copies import joined_subjects
 from ustk.data.dataset import LABELS, open_dataset
 from ustk.folders import new_folder
 from ustk.importers import authors, breast, carotid, hc18
 from ustk.importers.cases import Case, Cases, Skipped, Source
-from ustk.importers.splitting import joined_subjects, signature, splits_of
+from ustk.importers.splitting import signature, splits_of
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput, choose
 
@@ -98,7 +99,7 @@ def import_set(
                 signatures.append(signature(case.frame))
         if not rows:
             raise BadInput(f"{source} holds no labelled frame in the layout of {layout}")
-        joined = joined_subjects(subjects, signatures)
+        joined = joined_subjects(subjects, signatures, mirrored=False)
         for row, subject, split in zip(rows, joined, splits_of(joined, given), strict=True):
             row |= {"split": split, "subject": subject}
         with (draft / LABELS).open("w", newline="", encoding="utf-8") as labels:

@@ -5,35 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from scipy.cluster.hierarchy import DisjointSet
 from scipy.ndimage import gaussian_filter
 
 from ustk.data.dataset import divide
 from ustk.runtimes.resize import Frame
 
 SHARES = {"train": 0.65, "val": 0.12, "test": 0.23}
-SIDE, BLUR, ALIKE = 32, 3, 0.85
+SIDE, BLUR = 32, 3
 
 
 def signature(frame: Frame) -> NDArray[np.float32]:
-    """A thumbnail less its shading, which all scans share, and of length 1 whatever the gain."""
+    """A thumbnail less its shading, which all scans share, and of length 1 whatever the gain.
+
+    It is coarser than a near-copy's, so that two pictures of one lesion are alike too.
+    """
     small = np.asarray(
         Image.fromarray(frame).resize((SIDE, SIDE), Image.Resampling.BOX), np.float32
     )
     detail = (small - gaussian_filter(small, BLUR)).ravel()
     return detail / max(np.linalg.norm(detail), 1)
-
-
-def joined_subjects(
-    subjects: Sequence[str], signatures: Sequence[NDArray[np.float32]]
-) -> list[str]:
-    """Each frame's subject, once those that share a near-copy have become one."""
-    groups, table = DisjointSet(subjects), np.array(signatures)
-    for index, subject in enumerate(subjects):
-        for other in np.flatnonzero(table[:index] @ table[index] > ALIKE).tolist():
-            groups.merge(subject, subjects[other])
-    names = {subject: min(group) for group in groups.subsets() for subject in group}
-    return [names[subject] for subject in subjects]
 
 
 def splits_of(subjects: Sequence[str], given: Sequence[str | None]) -> list[str]:
