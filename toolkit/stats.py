@@ -10,6 +10,8 @@ from scipy.stats import spearmanr
 
 RESAMPLES = 2000
 
+Interval = tuple[float, float]
+
 
 def rank_correlation(first: ArrayLike, second: ArrayLike) -> float:
     """Spearman's. NaN where either side is constant or not finite."""
@@ -23,9 +25,11 @@ def weighted_mean(values: ArrayLike, weights: ArrayLike) -> float:
     return float(np.average(values, weights=weights)) if np.any(weights) else math.nan  # type: ignore[arg-type]
 
 
-def bootstrap(figure: Callable[[Any], float], subjects: Sequence[str]) -> tuple[float, float]:
-    """A 95% interval of a figure of weighted frames. It resamples whole subjects."""
+def bootstrap(figure: Callable[[Any], float], subjects: Sequence[str]) -> Interval | None:
+    """A 95% interval of a figure of weighted frames. It resamples subjects, so one has none."""
     names, groups = np.unique(subjects, return_inverse=True)
+    if len(names) < 2:
+        return None
     rng = np.random.default_rng(0)
     draws = (rng.integers(len(names), size=len(names)) for _ in range(RESAMPLES))
     values = [figure(np.bincount(draw, minlength=len(names))[groups]) for draw in draws]
@@ -35,7 +39,7 @@ def bootstrap(figure: Callable[[Any], float], subjects: Sequence[str]) -> tuple[
 
 def mean_interval(
     values: ArrayLike, subjects: Sequence[str], weights: ArrayLike = 1
-) -> tuple[float, float]:
+) -> Interval | None:
     own = np.asarray(values, float), np.asarray(weights)
     return bootstrap(lambda drawn: weighted_mean(own[0], drawn * own[1]), subjects)
 
