@@ -1,7 +1,8 @@
-"""Latency against agreement with PyTorch, for one model."""
+"""The page's charts: every bundle beside the others, and one model's latency against agreement."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from io import BytesIO
 from itertools import cycle
 from typing import Any
@@ -11,15 +12,78 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from ustk.parity.report import GateCheck
 from ustk.progress import printable
 from ustk.reporting.rows import Row
+from ustk.tasks.registry import metric_of
 
 # Okabe and Ito's, which stay apart for colour-blind readers.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 MARKERS = {"fp32": "o", "fp16": "s", "int8": "^"}
-LONGEST_LABEL = 60
+VERDICTS = {"passed": COLOURS[2], "caveats": COLOURS[1], "failed": COLOURS[4]}
+WIDTH = 4.8  # inches, at which a phone can still read it
+LONGEST_LABEL, LONGEST_NAME = 60, 30
+MOST_BARS, MOST_USED = 100, 4.0
 # Users' names stay text, and the browser's fonts draw them.
 STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "", "font.size": 9}
+
+
+@contextmanager
+def _figure(height: float) -> Iterator[Figure]:
+    with rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield Figure((WIDTH, height), layout="constrained")
+
+
+def _svg(figure: Figure) -> bytes:
+    figure.savefig(svg := BytesIO(), format="svg", metadata={"Date": None, "Creator": None})
+    return svg.getvalue()
+
+
+def _used(check: GateCheck, value: float | None) -> float:
+    """The share of the error that the default limit allows, which puts all metrics on one axis."""
+    metric = metric_of(check.name)
+    allowed = metric.error(check.limit if check.default is None else check.default)
+    return MOST_USED if value is None else min(metric.error(value) / (allowed or 1e-12), MOST_USED)
+
+
+def bundles_chart(rows: Sequence[Row]) -> bytes | None:
+    """An SVG of each bundle at the worst of its gates, beside its least latency if any is timed."""
+    bars = []
+    for row in rows:
+        if checks := [check for gate in row.gates if (check := gate.agreement)]:
+            bars.append((row, max(checks, key=lambda check: _used(check, check.value))))
+    if not (bars := bars[:MOST_BARS]):
+        return None
+    timed = any(row.timings for row, _ in bars)
+    with _figure(1.2 + 0.36 * len(bars)) as figure:
+        widths = [2, 1] if timed else [1]
+        panels = figure.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)[0]
+        for place, (row, check) in enumerate(bars):
+            colour = VERDICTS["failed" if row.failed else "caveats" if row.caveats else "passed"]
+            used = _used(check, check.value)
+            panels[0].barh(place, used, 0.6, color=colour)
+            if check.bound is not None:
+                ends = used, _used(check, check.bound)
+                panels[0].plot(ends, (place, place), "k-|", markevery=[1], linewidth=1)
+            if row.timings:
+                ms = min(timing.p50_ms for timing in row.timings)
+                panels[1].bar_label(panels[1].barh(place, ms, 0.6, color="grey"), fmt=" %.3g")
+        labels = [
+            f"{printable(row.bundle.name)[-LONGEST_NAME:]}\n{printable(check.name)[:LONGEST_NAME]}"
+            for row, check in bars
+        ]
+        panels[0].set_yticks(range(len(bars)), labels, fontsize=8)
+        panels[0].axvline(1, color="grey", linestyle="--", linewidth=1)
+        panels[0].set(xlabel="Error ÷ default limit", xlim=(0, None), ylim=(len(bars) - 0.5, -0.5))
+        if timed:
+            panels[1].set(xlabel="Least p50 (ms)", xticks=[])
+            panels[1].set_xlim(0, 1.5 * panels[1].get_xlim()[1])
+        keys = [Line2D([], [], color=colour, linewidth=5) for colour in VERDICTS.values()]
+        keys.append(Line2D([], [], color="black", marker="|", linewidth=1))
+        names = ["passed", "with caveats", "failed", "bound"]
+        figure.legend(keys, names, loc="outside upper center", ncols=4, frameon=False)
+        return _svg(figure)
 
 
 def latency_chart(rows: Sequence[Row]) -> bytes | None:
@@ -33,9 +97,7 @@ def latency_chart(rows: Sequence[Row]) -> bytes | None:
         return None
     series = dict.fromkeys((timing.target, timing.conditions) for timing, _ in points)
     colours = dict(zip(series, cycle(COLOURS)))
-    with rc_context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure((4.8, 3.3 + 0.19 * len(series)), layout="constrained")
+    with _figure(3.3 + 0.19 * len(series)) as figure:
         axes = figure.subplots()
         for timing, check in points:
             colour = colours[timing.target, timing.conditions]
@@ -64,5 +126,4 @@ def latency_chart(rows: Sequence[Row]) -> bytes | None:
         lines = [Line2D([], [], color=colour, linewidth=5) for colour in colours.values()]
         labels = [printable(" on ".join(each))[:LONGEST_LABEL] for each in colours]
         figure.legend(lines, labels, loc="outside lower left", frameon=False)
-        figure.savefig(svg := BytesIO(), format="svg", metadata={"Date": None, "Creator": None})
-    return svg.getvalue()
+        return _svg(figure)

@@ -18,17 +18,18 @@ def clear_junit(path: Path) -> None:
 def _gated(report: Report) -> Element:
     name, failures = printable(report.name), sum(not check.passed for check in report.checks)
     suite = Element("testsuite", name=name, tests=str(len(report.checks)), failures=str(failures))
-    worst = "\n".join(["Worst frames:", *(printable(str(frame)) for frame in report.worst)])
+    caveats = [printable(f"Caveat: {caveat}") for caveat in report.caveats]
+    worst = ["Worst frames:", *(printable(str(f)) for f in report.worst)] if report.worst else []
+    properties = SubElement(suite, "properties")
+    for caveat in report.caveats:
+        SubElement(properties, "property", name="caveat", value=printable(caveat))
     for check in report.checks:
-        case = SubElement(suite, "testcase", classname=name, name=check.name)
-        summary = (
-            f"{check.value}, with a limit of {check.relation} {check.limit} "
-            f"(evidence: {check.evidence}). {check.note}"
-        )
-        SubElement(case, "system-out").text = summary
+        case = SubElement(suite, "testcase", classname=name, name=printable(check.name))
+        summary = printable(f"{check} (evidence: {check.evidence})")
+        SubElement(case, "system-out").text = "\n".join([summary, *caveats])
         if not check.passed:
-            SubElement(case, "failure", message=summary).text = worst
-    SubElement(suite, "system-out").text = worst
+            SubElement(case, "failure", message=summary).text = "\n".join(worst)
+    SubElement(suite, "system-out").text = "\n".join([*caveats, *worst])
     return suite
 
 

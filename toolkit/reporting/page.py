@@ -11,9 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
 from ustk.folders import new_file, refuse_foreign_file
-from ustk.parity.report import TILE
+from ustk.parity.limits import agreement_of
+from ustk.parity.report import TILE, shortfalls
 from ustk.progress import printable
-from ustk.reporting.chart import latency_chart
+from ustk.reporting.chart import bundles_chart, latency_chart
 from ustk.reporting.rows import Gate, Score, rows_of
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import NOTICE, sha256
@@ -32,7 +33,7 @@ def _uri(content: bytes, kind: str) -> str:
 
 def _sheet_of(gate: Gate) -> Path | None:
     """Beside its report, or where it was written. Another run's is never taken for it."""
-    if gate.pictures is None:
+    if gate.pictures is None or gate.found_in is None:
         return None
     places = gate.found_in / PureWindowsPath(gate.pictures.file).name, Path(gate.pictures.file)
     return next((p for p in places if p.is_file() and sha256(p) == gate.pictures.sha256), None)
@@ -75,9 +76,12 @@ def write_page(results: Sequence[Result], path: Path, *, pictures: bool) -> None
     page = templates.get_template("page.html").render(
         rows=rows,
         gates=gates,
-        charts={model: _uri(svg, "svg+xml") for model, svg in charts.items() if svg},
+        charts={model: _uri(each, "svg+xml") for model, each in charts.items() if each},
+        overview=(svg := bundles_chart(rows)) and _uri(svg, "svg+xml"),
         scores=[result for result in results if isinstance(result, Score)],
         shows_scans=any(tiles and gate.data != "phantoms" for _, gate, tiles in gates),
+        agreement_of=agreement_of,
+        shortfalls=shortfalls,
         notice=NOTICE,
         version=version("ustk"),
     )

@@ -9,10 +9,11 @@ from typing import Any
 
 from ustk.data.frames import SHEET_SUFFIX
 from ustk.parity.limits import agreement_of
-from ustk.parity.report import Sheet, WorstFrame
+from ustk.parity.record import record_of, with_caveats
+from ustk.parity.report import GateCheck, Group, Provenance, Sheet, WorstFrame
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
-from ustk.runtimes.manifest import MANIFEST, Check, Evidence, read_manifest
+from ustk.runtimes.manifest import MANIFEST, Evidence, read_manifest
 from ustk.runtimes.results import OfBundle, Result, Timing, parsed, read_documents
 
 MAX_RESULTS = 2000
@@ -22,10 +23,11 @@ PRECISIONS = {"fp32": 0, "fp16": 1, "int8": 2}
 class Judged(OfBundle):
     passed: bool
     evidence: Evidence
-    checks: list[Check]
+    checks: list[GateCheck]
+    caveats: tuple[str, ...] = ()
 
     @property
-    def missed(self) -> list[Check]:
+    def missed(self) -> list[GateCheck]:
         return [check for check in self.checks if not check.passed]
 
 
@@ -39,12 +41,17 @@ class Gate(Judged):
     dataset: str | None = None
     frames: int
     originals: int
+    subjects: int | None = None
+    confidence: float | None = None
+    by: str | None = None
+    groups: tuple[Group, ...] = ()
+    provenance: Provenance | None = None
     worst: tuple[WorstFrame, ...] = ()
     pictures: Sheet | None = None
-    found_in: Path = Path()
+    found_in: Path | None = None  # a bundle's own record is in no folder of reports
 
     @property
-    def agreement(self) -> Check | None:
+    def agreement(self) -> GateCheck | None:
         return agreement_of(self.checks)
 
     @property
@@ -88,6 +95,10 @@ class Row:
     errors: list[Stopped] = field(default_factory=list)
 
     @property
+    def caveats(self) -> list[str]:
+        return [caveat for each in (*self.gates, *self.self_tests) for caveat in each.caveats]
+
+    @property
     def failed(self) -> bool:
         return bool(self.errors) or not all(t.passed for t in (*self.gates, *self.self_tests))
 
@@ -95,13 +106,16 @@ class Row:
 def _of_bundle(folder: Path) -> Gate:
     manifest = read_manifest(folder)
     names = {key: getattr(manifest, key) for key in OfBundle.model_fields}
-    return Gate.model_validate(manifest.parity.model_dump() | names)
+    return Gate.model_validate(record_of(folder, manifest) | names)
 
 
 def _of_document(document: Mapping[str, Any], path: Path) -> Result | None:
     for key, (kind, command) in KINDS.items():
         if key in document:
-            return parsed(kind, {**document, "found_in": path.parent}, path, command)
+            result = parsed(kind, {**document, "found_in": path.parent}, path, command)
+            if isinstance(result, Gate) and "caveats" not in document:
+                return Gate.model_validate(with_caveats(result.model_dump()))
+            return result
     return None
 
 
@@ -147,12 +161,12 @@ def rows_of(results: Iterable[Result]) -> list[Row]:
     rows = []
     for _, group in sorted(groups.items()):
         gates = [each for each in group if isinstance(each, Gate)]
-        # A manifest repeats its export's report, without the frames.
-        told = [gate.checks for gate in gates if gate.worst]
+        # A bundle repeats its export's report, without the frames.
+        told = [gate.checks for gate in gates if gate.found_in]
         rows.append(
             Row(
                 group[0],
-                [gate for gate in gates if gate.worst or gate.checks not in told],
+                [gate for gate in gates if gate.found_in or gate.checks not in told],
                 [each for each in group if isinstance(each, SelfTest)],
                 [each for each in group if isinstance(each, Timing)],
                 [each for each in group if isinstance(each, Stopped)],
