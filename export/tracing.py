@@ -149,10 +149,13 @@ class TracedPipeline:
         return {i: s.plan(profile) for i, s in enumerate(self.stages) if not s.stage.always_fp32}
 
     def int8_share(self, plans: Mapping[int, Plan]) -> float:
-        """Of the multiply-accumulates of a frame that runs every stage."""
+        stages = enumerate(self.stages)
+        return self.share([int8_share(s.fp32, plans[i]) if i in plans else 0 for i, s in stages])
+
+    def share(self, of_stages: Sequence[float]) -> float:
+        """Of the multiply-accumulates of a frame that runs every stage, from each stage's own."""
         work = [s.stage.repeat * sum(each.work for each in layers_of(s.fp32)) for s in self.stages]
-        int8 = (work[i] * int8_share(self.stages[i].fp32, plan) for i, plan in plans.items())
-        return sum(int8) / max(sum(work), 1)
+        return float(np.dot(work, of_stages)) / max(sum(work), 1)
 
     @cached_property
     def reference(self) -> Answers:

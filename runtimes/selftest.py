@@ -22,7 +22,7 @@ def relative_error(actual: NDArray[Any], expected: NDArray[Any]) -> float:
 
 
 def stack_pools(
-    pool: Callable[..., Tensors], frames: Iterable[Frame], names: Iterable[str], *, skips: bool
+    pool: Callable[..., Tensors], frames: Iterable[Any], names: Iterable[str], *, skips: bool
 ) -> Tensors:
     """The named tensors of every frame, stacked. One that a skip left unwritten is left out."""
     pools = [pool(frame, skips=skips) for frame in frames]

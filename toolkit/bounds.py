@@ -67,7 +67,7 @@ def difference_bound(
 ) -> float:
     """An upper bound on the mean of `before - after`, which are paired."""
     drops = np.subtract(before, after, dtype=float)
-    if not np.isin([before, after], (0, 1)).all():
+    if not np.isin(np.append(before, after), (0, 1)).all():
         return mean_bound(drops, subjects, confidence)
     # Answers that are right or wrong: the bounds on losses and on gains, added in quadrature.
     lost, gained = drops > 0, drops < 0

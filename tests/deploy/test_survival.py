@@ -127,6 +127,6 @@ def test_two_exports_at_once_do_not_mix(traced_toy, blobs, tmp_path, monkeypatch
     with ThreadPoolExecutor(2) as threads:
         [bundle] = {report.bundle for report in threads.map(export, (0.5, 0.6))}
     report = Report.model_validate_json(Path(f"{bundle}.parity.json").read_bytes())
-    assert read_manifest(Path(bundle)).parity.checks == report.checks
+    assert read_manifest(Path(bundle)).parity == report.for_manifest()
     assert ustk_json("verify", bundle)["passed"]
     assert len(list(tmp_path.iterdir())) == 3  # the bundle, its report and its picture

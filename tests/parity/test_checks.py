@@ -7,10 +7,12 @@ from xml.etree import ElementTree
 import pytest
 
 from ustk import BadInput
-from ustk.parity.checks import judge
-from ustk.parity.comparison import Comparison, Pair
+from ustk.parity.checks import Judge
+from ustk.parity.comparison import Comparison, Pair, Step
+from ustk.parity.gross import suspects
 from ustk.parity.limits import Limits
 from ustk.parity.report import Report, WorstFrame
+from ustk.parity.yardstick import Yardstick
 from ustk.reporting.junit import write_junit
 
 THRESHOLD = 0.5
@@ -19,10 +21,13 @@ PERFECT = {
     "selected_dice": [1],
     "presence": [1],
     "within_cell": [1],
+    "point_error": [0],
     "thickness_mm": [0],
     "psnr_db": [40],
     "top_class": [1],
+    "probability_error": [0],
     "members": [1, 1],
+    "output_error.angle": [0],
 }
 
 
@@ -30,13 +35,14 @@ def frames(changed=(), **changes):
     """200 frames that agree perfectly, apart from the changed ones."""
     perfect = [
         Comparison(
-            name=f"{i}.png",
+            origin=i,
             variant="",
             subject=str(i),
-            digest=str(i),
             finite=True,
             error=0,
             agreement=PERFECT,
+            final=PERFECT,
+            levels={"output_error.angle": 40},
             uncertainty=Pair(i / 200, i / 200),
             accepted=Pair(i < 100, i < 100),
             label_metric=Pair(0.8, 0.8),
@@ -46,13 +52,21 @@ def frames(changed=(), **changes):
     return [replace(f, **changes) if i in changed else f for i, f in enumerate(perfect)]
 
 
-def missed(frames, precision="int8"):
-    checks = judge(frames, Limits(), precision=precision, threshold=THRESHOLD)
-    return {check.name for check in checks if not check.passed}
+def judged(frames, *limits, fp32=False, confidence=None):
+    yardstick = Yardstick(frames, Limits().with_changes(limits))
+    return Judge(yardstick, THRESHOLD, confidence=confidence)(frames, fp32=fp32)
+
+
+def missed(frames, *limits, **options):
+    return {check.name for check in judged(frames, *limits, **options) if not check.passed}
+
+
+def stepping(before, after, changed=(0, 0)):
+    return {"step": Step(Pair(*changed), {"mask_dice": [before]}, {"mask_dice": [after]})}
 
 
 def agreeing(**values):
-    return {"agreement": PERFECT | values}
+    return {"agreement": PERFECT | values, "final": PERFECT | values}
 
 
 EVERY = range(200)
@@ -78,15 +92,26 @@ FLIP = {"accepted": Pair(1, 0)}
         (EVERY, {"uncertainty": None, "accepted": None}, set()),
         (range(96, 105), FLIP | {"uncertainty": None}, {"flips"}),
         (range(191), agreeing(mask_dice=[math.nan, math.nan]), {"mask_dice"}),
-        (range(192), {"digest": "a copy"}, {"originals", *PERFECT}),
+        (range(192), {"copy": True}, {"originals", *PERFECT}),
         (range(9), {"uncertainty": Pair(0, 0.9)}, {"uncertainty_rank"}),
         (EVERY, {"uncertainty": Pair(0.1, 0.1)}, {"uncertainty_rank"}),
+        (EVERY, {"uncertainty": Pair(0.1, 0.15)}, {"uncertainty_rank", "uncertainty_error"}),
         (range(3), FLIP, set()),
         (range(4), FLIP, {"flips"}),
         (range(96, 105), FLIP, set()),
         (EVERY, {"label_metric": Pair(0.8, 0.795)}, set()),
         (EVERY, {"label_metric": Pair(0.8, 0.78)}, {"label_drop"}),
-        (range(3), {"label_metric": Pair(0.8, 0), "subject": "one"}, set()),
+        (range(3), {"label_metric": Pair(0.8, 0), "subject": "one"}, {"label_drop"}),
+        (EVERY, agreeing(point_error=[0.39], probability_error=[0.049]), set()),
+        (EVERY, agreeing(point_error=[0.5]), {"point_error"}),
+        (EVERY, agreeing(probability_error=[0.051]), {"probability_error"}),
+        (EVERY, agreeing(**{"output_error.angle": [1.9]}), set()),
+        (EVERY, agreeing(**{"output_error.angle": [2.1]}), {"output_error.angle"}),
+        (EVERY, {"stale": {"mask_dice": [0.97]}}, set()),
+        (EVERY, {"stale": {"mask_dice": [0.99]}}, {"answers"}),
+        (EVERY, stepping(0.7, 0.69, changed=(1, 1)), set()),
+        (EVERY, stepping(0.99, 0.96), {"result_flicker"}),
+        (range(20), stepping(1, 1, changed=(0, 1)), {"decision_flicker"}),
     ],
 )
 def test_limits(changed, changes, expected):
@@ -99,8 +124,48 @@ def test_at_most_a_tenth_of_frames_count_as_borderline():
 
 
 def test_relative_error_binds_fp32_alone():
-    assert missed(frames([0], error=2e-3), "fp32") == {"fp32_error"}
-    assert missed(frames([0], error=2e-3), "fp16") == set()
+    assert missed(frames([0], error=2e-3), fp32=True) == {"fp32_error"}
+    assert missed(frames([0], error=2e-3)) == set()
+    assert missed(frames([0], output_error=0.1), fp32=True) == set()
+    assert missed(frames(EVERY, output_error=0.01), fp32=True) == {"fp32_error"}
+
+
+def test_one_output_takes_a_limit_in_its_own_unit():
+    off = frames(EVERY, **agreeing(**{"output_error.angle": [3]}))
+    assert missed(off, "Output-Error.ANGLE = 2.9") == {"output_error.angle"}
+    [check] = (c for c in judged(off, "output_error.angle=3.1") if "angle" in c.name)
+    assert (check.passed, check.value, check.default, check.loosened) == (True, 3, 2, True)
+    with pytest.raises(BadInput, match=r"Choose from: output_error\.angle"):
+        judged(off, "output_error.angel=3.1")
+
+
+def test_with_confidence_the_bound_must_meet_the_limit():
+    assert missed(frames(), confidence=0.95) == set()
+    few = [replace(frame, subject=str(frame.origin % 20)) for frame in frames()]
+    assert missed(few) == set()
+    assert "flips" in missed(few, confidence=0.95)
+    assert "mask_dice" not in missed(few, confidence=0.95)
+
+
+@pytest.mark.parametrize(
+    ("changes", "gross"),
+    [
+        (agreeing(mask_dice=[0.51], psnr_db=[26], probability_error=[0.3]), False),
+        (agreeing(mask_dice=[0.49]), True),
+        (agreeing(psnr_db=[24]), True),
+        (agreeing(point_error=[5]), True),
+        (agreeing(presence=[0]), True),
+        (agreeing(probability_error=[0.4]), True),
+        (agreeing(**{"output_error.angle": [20]}), True),
+        (FLIP, False),
+        (FLIP | {"firm": True}, True),
+        ({"same_answer": False, "drift": 0.05}, False),
+        ({"same_answer": False, "drift": 0.5}, True),
+    ],
+)
+def test_what_is_grossly_wrong(changes, gross):
+    given = frames([7], **changes)
+    assert suspects(given, Yardstick(given, Limits())) == ({7} if gross else set())
 
 
 @pytest.mark.parametrize("change", ["dice=0.9", "flips", "flips=many", "flips=nan", "mask_dice=98"])
@@ -111,7 +176,7 @@ def test_a_wrong_limit_is_refused(change):
 
 def test_junit_keeps_file_names_as_text(tmp_path):
     name = "<b>&\x1b]]>.png"
-    checks = judge(frames([0], finite=False), Limits(), precision="int8", threshold=THRESHOLD)
+    checks = judged(frames([0], finite=False))
     report = Report(
         model="m",
         target="onnx",

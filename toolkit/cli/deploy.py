@@ -10,12 +10,15 @@ from ustk.cli.options import (
     DATA_HELP,
     Adaptive,
     BundleFolder,
+    By,
+    Confidence,
     Data,
     Device,
     Json,
     LimitChanges,
     ModeOption,
     Reference,
+    Seed,
     Split,
     Threads,
     number_or,
@@ -28,7 +31,7 @@ from ustk.families.tisa import MAX_STEPS
 from ustk.families.trust import MAX_POOLING
 from ustk.folders import refuse_inside_any_bundle
 from ustk.models.config import builtin_models, find_model
-from ustk.parity.limits import Limits
+from ustk.parity.limits import Limits, Rules
 from ustk.reporting.junit import clear_junit, write_junit
 from ustk.runtimes.bundle import passed_manifest
 from ustk.runtimes.contract import TARGETS
@@ -72,6 +75,12 @@ def export(
     ] = None,
     output: Output = Path("bundles"),
     limit: LimitChanges = None,
+    confidence: Confidence = None,
+    by: By = None,
+    notice: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Replace the notice in your own model's manifest."),
+    ] = None,
     keep_failed: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep a failed export's files, unloadable.")
     ] = None,
@@ -83,7 +92,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Export models, and keep each bundle only if it passes the parity gate."""
-    limits = Limits().with_changes(limit or [])
+    limits, rules = Limits().with_changes(limit or []), Rules(confidence, by)
     folders = [find_model(name) for name in models or []] or list(builtin_models().values())
     if len({folder.resolve().name.lower() for folder in folders}) < len(folders):
         raise BadInput("two of these models have the same name, and so would their bundles")
@@ -105,7 +114,9 @@ def export(
     from ustk.deploy.loop import export_cells, export_of, require_targets
 
     require_targets(targets, device)
-    settings = Settings(output, precision, limits, keep_failed, device, threads, pictures, names)
+    settings = Settings(
+        output, precision, limits, keep_failed, device, threads, pictures, names, rules, notice
+    )
     cells = [(target, precision) for target in targets]
     jobs = ((f.resolve().name, export_of(f, options, dataset, settings), cells) for f in folders)
     results = shown(chain.from_iterable(starmap(export_cells, jobs)), as_json)
@@ -124,6 +135,9 @@ def parity(
         typer.Option("--output", "-o", help="A folder for the report."),
     ] = None,
     limit: LimitChanges = None,
+    confidence: Confidence = None,
+    by: By = None,
+    seed: Seed = 0,
     pictures: Pictures = False,
     names: Names = False,
     junit: Junit = None,
@@ -149,6 +163,7 @@ def parity(
         dataset,
         split,
         limits,
+        Rules(confidence, by, seed),
         output=output,
         device=device,
         threads=threads,

@@ -10,9 +10,18 @@ import typer
 
 from ustk.cli.lines import Lines, of_clip
 from ustk.cli.options import BundleFolder, Device, Json, Threads, Throughput, above_zero
-from ustk.cli.output import complain, exit_unless, print_checks, print_json, print_table, say
+from ustk.cli.output import (
+    complain,
+    exit_unless,
+    print_checks,
+    print_json,
+    print_table,
+    print_verdict,
+    say,
+)
 from ustk.data.region import Region
 from ustk.inference import run as inference
+from ustk.parity.record import record_of, verdict
 from ustk.progress import printable, status
 from ustk.runtimes import selftest
 from ustk.runtimes.baseline import Baseline
@@ -22,6 +31,11 @@ from ustk.runtimes.errors import EXTRAS, Unavailable, UstkError, missing_modules
 from ustk.runtimes.host import cpu_name, usable_cores
 from ustk.runtimes.timing import benchmark
 from ustk.tasks.registry import task_for
+
+DEVICE_IS_WRONG = (
+    "Each value is a tensor's relative error against PyTorch's. The files are intact, so this "
+    "device computes them differently: try another --device, or a bundle of higher precision."
+)
 
 
 def run(
@@ -87,12 +101,16 @@ def verify(
     bundle = load(folder, device=device, threads=threads)
     checks = selftest.verify(bundle)
     passed = all(check.passed for check in checks)
+    caveats = record_of(folder, bundle.manifest)["caveats"]
     if as_json:
         results = [check.model_dump() for check in checks]
-        print_json(bundle.identity | {"passed": passed, "checks": results})
+        print_json(bundle.identity | {"passed": passed, "caveats": caveats, "checks": results})
     else:
         print_checks(checks)
-        say(f"{folder}: {'verified' if passed else 'FAILED'} (evidence: executed)", "bold")
+        if not passed:
+            say(DEVICE_IS_WRONG, "red")
+        line = f"{folder}: {verdict(passed, caveats, 'verified')} (evidence: executed)"
+        print_verdict(line, passed, caveats)
     exit_unless(passed)
 
 

@@ -59,3 +59,10 @@ LimitChanges = Annotated[
     list[str] | None,
     typer.Option("--limit", metavar="NAME=VALUE", help="Change a limit, such as mask_dice=0.99."),
 ]
+Confidence = Annotated[
+    float | None, typer.Option(help="Each check's bound must meet its limit too. Try 0.95.")
+]
+By = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN|none", help="Each group must pass.", show_default="scanner"),
+]

@@ -13,6 +13,7 @@ from ustk.runtimes.errors import CheckFailed
 from ustk.runtimes.manifest import Check
 
 console = Console(markup=False, highlight=False, emoji=False)
+wide = Console(markup=False, highlight=False, emoji=False, width=160)
 
 
 def say(line: str, style: str | None = None) -> None:
@@ -32,7 +33,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*(printable(str(cell)) for cell in row))
-    console.print(table)
+    # A log has no width to fit, and its lines are searched.
+    (console if console.is_terminal else wide).print(table)
 
 
 def print_metrics(
@@ -65,9 +67,12 @@ def print_checks(checks: Sequence[Check]) -> None:
             for check in checks
         ),
     )
-    for check in checks:
-        if check.note:
-            say(f"{check.name}: {check.note}", "dim" if check.passed else "red")
+
+
+def print_verdict(line: str, passed: bool, caveats: Sequence[str]) -> None:
+    say(line, f"bold {'red' if not passed else 'yellow' if caveats else 'green'}")
+    for caveat in caveats:
+        say(f"  caveat: {caveat}", "yellow")
 
 
 def exit_unless(passed: bool) -> None:

@@ -4,8 +4,19 @@ from collections.abc import Iterable, Sequence
 
 import typer
 
-from ustk.cli.output import complain, print_checks, print_json, print_table, say
-from ustk.parity.report import Int8Gain, Report, SkipCost, StepChoice, Unfinished
+from ustk.cli.output import complain, print_json, print_table, print_verdict, say
+from ustk.parity.limits import CONFIDENCE, agreement_of
+from ustk.parity.record import verdict
+from ustk.parity.report import (
+    Group,
+    Int8Gain,
+    Report,
+    SkipCost,
+    StepChoice,
+    Unfinished,
+    counted,
+    shortfalls,
+)
 
 
 def print_curve(choice: StepChoice) -> None:
@@ -42,11 +53,54 @@ def _gain(gain: Int8Gain) -> str:
     )
 
 
+def _figure(value: float | None) -> str:
+    return "" if value is None else f"{value:.4g}"
+
+
+def _print_checks(report: Report) -> None:
+    print_table(
+        (
+            "Check",
+            "Meaning",
+            "Value",
+            f"{100 * (report.confidence or CONFIDENCE):g}% bound",
+            "Limit",
+            "",
+        ),
+        (
+            (
+                check.name,
+                check.meaning,
+                _figure(check.value) or "none",
+                _figure(check.bound),
+                f"{check.relation} {check.limit:.4g}",
+                "FAIL" if not check.passed else "loosened" if check.loosened else "pass",
+            )
+            for check in report.checks
+        ),
+    )
+    for check in report.checks:
+        if check.note and check.passed:
+            say(f"{check.name}: {check.note}", "dim")
+
+
+def _print_groups(report: Report) -> None:
+    def row(group: Group) -> tuple[object, ...]:
+        main = agreement_of(group.checks)
+        agreement = f"{main.name} {_figure(main.value)}" if main else "nothing found"
+        result = f"FAIL: {shortfalls(group.missed)}" if group.missed else "pass"
+        return group.name, group.originals, group.subjects, agreement, result
+
+    print_table(
+        (report.by or "", "Originals", "Subjects", "Agreement", ""), map(row, report.groups)
+    )
+
+
 def print_report(report: Report) -> None:
     for trial in report.auto:
-        verdict = "met the limits" if trial.passed else f"missed {trial.missed[0].name}"
+        outcome = "met the limits" if trial.passed else f"missed {trial.missed[0].name}"
         timing = "not timed" if trial.ms is None else f"{trial.ms:.2f} ms"
-        say(f"auto: {trial.precision} {verdict} on val ({timing})")
+        say(f"auto: {trial.precision} {outcome} on val ({timing})")
     if cost := report.pooling:
         say(
             f"pooling: {cost.tokens} style tokens became {cost.centres}, at "
@@ -60,16 +114,22 @@ def print_report(report: Report) -> None:
         say(_skipping(skips))
     for file, checked in report.checked.items():
         say(f"{file}: {checked}")
-    print_checks(report.checks)
-    hashed = any(frame.input.startswith("frame-") for frame in report.worst)
-    say("Worst frames (ustk data find names their files):" if hashed else "Worst frames:")
-    for frame in report.worst:
-        say(f"  {frame}")
-    say(
-        f"{report.name}: {'passed' if report.passed else 'FAILED'} on {report.frames} frames from "
-        f"{report.originals} {'phantoms' if report.data == 'phantoms' else 'originals'} "
-        f"(evidence: {report.evidence})",
-        "bold green" if report.passed else "bold red",
+    _print_checks(report)
+    if report.groups:
+        _print_groups(report)
+    if report.worst:
+        hashed = any(frame.input.startswith("frame-") for frame in report.worst)
+        say("Worst frames (ustk data find names their files):" if hashed else "Worst frames:")
+        for frame in report.worst:
+            say(f"  {frame}")
+    for check in report.missed:
+        say(str(check), "red")
+    sources = counted(report.originals, "phantom" if report.data == "phantoms" else "original")
+    print_verdict(
+        f"{report.name}: {verdict(report.passed, report.caveats)} on {report.frames} frames from "
+        f"{sources} of {counted(report.subjects, 'subject')} (evidence: {report.evidence})",
+        report.passed,
+        report.caveats,
     )
     if report.evidence == "simulated":
         say(f"{report.target} itself has not run these files. Run ustk verify on the device.")

@@ -24,7 +24,7 @@ from ustk.parity import explain as study
 from ustk.parity.channels import as_exported
 from ustk.parity.check_bundle import check_bundle
 from ustk.parity.explanation import Explanation
-from ustk.parity.limits import Limits
+from ustk.parity.limits import Limits, Rules
 from ustk.parity.report import Report, Unfinished
 from ustk.runtimes.contract import TARGETS
 from ustk.runtimes.errors import BadInput, CheckFailed, choose, of_exit_code
@@ -42,6 +42,9 @@ def export(
     precision: str = "auto",
     output: Folder = "bundles",
     limits: Changes = None,
+    confidence: float | None = None,
+    by: str | None = None,
+    notice: str | None = None,
     keep_failed: Folder | None = None,
     pictures: bool = False,
     names: bool = False,
@@ -52,7 +55,18 @@ def export(
     targets = known_targets([targets] if isinstance(targets, str) else targets)
     asked: Any = choose({p: p for p in ("auto", *get_args(Precision))}, precision, "precision")
     kept, changed = Path(keep_failed) if keep_failed else None, _changed(Limits(), limits)
-    settings = Settings(Path(output), asked, changed, kept, device, threads, pictures, names)
+    settings = Settings(
+        Path(output),
+        asked,
+        changed,
+        kept,
+        device,
+        threads,
+        pictures,
+        names,
+        Rules(confidence, by),
+        notice,
+    )
     dataset = None if data is None else ExportOptions().readable(Path(data))
     require_targets(targets, device)
     with nullcontext(dataset) if dataset else phantom_dataset(model.phantom, Recipe()) as frames:
@@ -77,6 +91,8 @@ def parity(
     *,
     split: str = "test",
     limits: Changes = None,
+    confidence: float | None = None,
+    by: str | None = None,
     output: Folder | None = None,
     pictures: bool = False,
     names: bool = False,
@@ -95,6 +111,7 @@ def parity(
         open_dataset(Path(data)),
         split,
         changed,
+        Rules(confidence, by),
         output=out,
         device=device,
         threads=threads,
@@ -156,9 +173,5 @@ def _paired(folder: Path, model: Pipeline) -> tuple[Manifest, Pipeline]:
 def _failure(result: Report | Unfinished) -> str:
     if isinstance(result, Unfinished):
         return f"{result.name}: {result.error}"
-    missed = [
-        f"{check.name} is {check.value}, and must be {check.relation} {check.limit}. {check.note}"
-        for check in result.missed
-    ]
     search = f" The search: {result.rescue}" if result.rescue else ""
-    return f"{result.name} failed its gate: {' '.join(missed).strip()}{search}"
+    return f"{result.name} failed its gate: {' '.join(map(str, result.missed))}{search}"

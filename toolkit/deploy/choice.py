@@ -14,6 +14,7 @@ from ustk.deploy.options import Settings
 from ustk.export.loader import SavedFiles, open_saved
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import target_for, write_stages
+from ustk.parity.census import Census
 from ustk.parity.gate import gate
 from ustk.parity.report import Int8Gain, Report, Rescue, Trial
 from ustk.runtimes.manifest import Precision
@@ -71,6 +72,10 @@ class Choice:
     def _plans(self) -> Plans:
         return self._traced.plans(target_for(self._target).PROFILE)
 
+    @cached_property
+    def _val(self) -> Census:
+        return Census(at_most(self._dataset.split("val"), MOST_FRAMES))
+
     def _fastest_passing(self, files: dict[Precision, SavedFiles]) -> SavedFiles:
         left, self._times = list(files), self._race(files)
         while left:
@@ -98,9 +103,10 @@ class Choice:
         return open_saved(folder, manifest, device=settings.device, threads=settings.threads)
 
     def _judge(self, saved: SavedFiles) -> Report:
-        samples = at_most(self._dataset.split("val"), MOST_FRAMES)
-        limits, twin = self._settings.limits.with_margin(), self._traced.twin
-        judged = partial(gate, saved, self._traced, samples, limits, min_originals=1, answers=twin)
+        limits, rules = self._settings.limits.with_margin(), self._settings.rules
+        judged = partial(
+            gate, saved, self._traced, self._val, limits, rules, answers=self._traced.twin
+        )
         # Where a frame gives several candidates to compare, a pass on half the frames will do.
         if self._first_look and self._traced.batch > 1:
             self._first_look = False

@@ -12,21 +12,26 @@ from PIL.Image import Image
 from ustk.data.dataset import Dataset, check_readable
 from ustk.data.variants import COUNTS, at_most, with_variants
 from ustk.deploy.choice import Choice
-from ustk.deploy.golden import golden_frames, write_golden
+from ustk.deploy.golden import Phantoms, SelfTest
 from ustk.deploy.options import Asked, Settings
 from ustk.export.loader import SavedFiles, needs_simulator
 from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
 from ustk.folders import locked, new_folder, scratch_in
+from ustk.parity.census import Census
 from ustk.parity.channels import fitted_to_data
-from ustk.parity.gate import candidates_for, gate
-from ustk.parity.report import PoolingCost, Report, StepChoice
+from ustk.parity.checks import ORIGINALS, fixed_check
+from ustk.parity.gate import gate
+from ustk.parity.groups import column_for
+from ustk.parity.record import write_record
+from ustk.parity.report import GateCheck, PoolingCost, Report, StepChoice
 from ustk.parity.worst import delete_report, draw_worst, write_report
 from ustk.phantoms.styles import STYLES
 from ustk.progress import printable, status, track
 from ustk.runtimes.errors import BadInput, UstkError
 from ustk.runtimes.manifest import (
     MANIFEST,
+    NOTICE,
     Precision,
     check_files,
     hash_files,
@@ -34,6 +39,7 @@ from ustk.runtimes.manifest import (
     write_manifest,
 )
 from ustk.runtimes.resize import Frame
+from ustk.tasks.metrics import SUBJECTS
 from ustk.tasks.registry import task_for
 
 MAX_CALIBRATION_FRAMES = 256
@@ -73,7 +79,7 @@ class Export:
         if data == "user":
             check_readable([sample for sample in self.dataset.samples if sample.mask])
         self.traced = TracedPipeline(pipeline)
-        self.settings = settings
+        self.settings, self._phantoms = settings, Phantoms(self.traced)
         self._about: dict[str, object] = {"data": data, "steps": steps, "pooling": pooling}
         if data == "user":
             self._about["dataset"] = dataset.title("test")
@@ -103,6 +109,9 @@ class Export:
         self.traced.reference.keeps = self.traced.twin.keeps = not last
         precisions = self._precisions(target, asked or settings.precision)
         gating = self.dataset.split("test")
+        column_for(gating, settings.rules.by)
+        if self._census.originals < ORIGINALS.limit:
+            return self._too_few(target, precisions[-1])
         if len(precisions) > 1:
             self.dataset.split("val")  # an empty one should stop the job before its long work
         if "int8" in precisions and not self._calibrated:
@@ -116,48 +125,91 @@ class Export:
             chosen: dict[str, object] = {"auto": choice.trials, "rescue": choice.rescue}
             if precision == "int8":
                 chosen["int8"] = choice.gain_of(saved)
-            names = settings.names or self._about["data"] == "phantoms"
-            report = gate(saved, self.traced, gating, settings.limits, names=names)
-            report = report.model_copy(update=self._about | chosen)
+            phantoms = self._about["data"] == "phantoms"
+            report = gate(
+                saved,
+                self.traced,
+                self._census,
+                settings.limits,
+                settings.rules,
+                names=settings.names or phantoms,
+                phantoms=phantoms,
+            ).model_copy(update=self._about | chosen)
+            self.traced.reference.keeps = True  # the phantoms are chosen, and then compared
+            self_test = SelfTest(self._phantoms, saved, settings.limits)
+            if report.passed:
+                report = report.with_check(self_test.check())
+            if phantoms and report.passed and not settings.pictures:
+                report = report.model_copy(update={"worst": []})
             sheet = draw_worst(report, saved, self.traced, gating) if settings.pictures else None
             # Two exports at once must not leave one's bundle beside the other's report.
             with locked(settings.output):
-                return self._deliver(saved, report, sheet)
+                return self._deliver(saved, self_test, report, sheet)
 
-    def _deliver(self, saved: SavedFiles, report: Report, sheet: Image | None) -> Report:
+    @cached_property
+    def _census(self) -> Census:
+        return Census(self.dataset.split("test"))
+
+    def _too_few(self, target: str, precision: Precision) -> Report:
+        """The verdict is known, and there may be no `train` to calibrate on."""
+        census, simulated = self._census, needs_simulator(target, self.settings.device)
+        subjects = len(set(census.subjects))
+        report = Report(
+            model=self.traced.pipeline.model,
+            target=target,
+            precision=precision,
+            fingerprint="",
+            device=None,
+            passed=False,
+            evidence="simulated" if simulated else "executed",
+            frames=len(census.samples),
+            originals=census.originals,
+            subjects=subjects,
+            checks=[
+                fixed_check(ORIGINALS, census.originals, "so nothing was converted"),
+                GateCheck.of(SUBJECTS, subjects, self.settings.limits[SUBJECTS.name]),
+            ],
+            checked={},
+            worst=[],
+        ).model_copy(update=self._about)
+        with locked(self.settings.output):
+            return write_report(report, None, self._report_file(report, "failed"))
+
+    def _report_file(self, report: Report, kind: str) -> Path:
+        return self.settings.output / f"{report.name}.{kind}.json"
+
+    def _deliver(
+        self, saved: SavedFiles, self_test: SelfTest, report: Report, sheet: Image | None
+    ) -> Report:
         output, keep_failed = self.settings.output, self.settings.keep_failed
         # A failure's report has its own name, so that an earlier bundle keeps its own.
-        passed, failed = (output / f"{report.name}.{s}.json" for s in ("parity", "failed"))
+        passed, failed = (self._report_file(report, kind) for kind in ("parity", "failed"))
         if report.passed:
-            self._publish(saved, report, output / report.name)
+            self._publish(saved, self_test, report, output / report.name)
             report = report.model_copy(update={"bundle": str(output / report.name)})
             delete_report(failed)
         elif keep_failed:
-            self._publish(saved, report, keep_failed / f"{report.name}-failed")
+            self._publish(saved, self_test, report, keep_failed / f"{report.name}-failed")
         return write_report(report, sheet, passed if report.passed else failed)
 
-    @cached_property
-    def _golden_frames(self) -> Frame:
-        self.traced.reference.keeps = True  # they are chosen, and then compared
-        return golden_frames(self.traced)
-
-    def _publish(self, saved: SavedFiles, report: Report, folder: Path) -> None:
+    def _publish(
+        self, saved: SavedFiles, self_test: SelfTest, report: Report, folder: Path
+    ) -> None:
+        manifest, settings = saved.manifest, self.settings
         with new_folder(folder, replacing=_files_of_bundle(folder)) as draft:
             shutil.copytree(saved.folder, draft, dirs_exist_ok=True)
-            check_files(saved.manifest, draft)  # what ships is what was gated
-            golden = None
-            if report.passed:
-                candidates = candidates_for(saved, self.traced)
-                golden = write_golden(
-                    self.traced, self._golden_frames, candidates, report.precision, draft
-                )
+            check_files(manifest, draft)  # what ships is what was gated
+            golden = self_test.write(draft) if report.passed else None
+            write_record(report, draft)
             finished = {
                 "parity": report.for_manifest(),
+                "probes": self_test.probes,
                 "golden": golden,
-                "limits": self.settings.limits.model_dump(),
+                "limits": settings.limits.model_dump(),
+                "notice": manifest.notice.replace(NOTICE, settings.notice or NOTICE),
                 "files": hash_files(draft),
             }
-            write_manifest(saved.manifest.model_copy(update=finished), draft)
+            write_manifest(manifest.model_copy(update=finished), draft)
 
     def _announce(self, step: str) -> None:
         status.print(printable(f"{self.traced.pipeline.model}: {step}"))

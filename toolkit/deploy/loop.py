@@ -14,7 +14,7 @@ from ustk.families.base import family_for
 from ustk.models.config import is_builtin
 from ustk.models.store import load_model
 from ustk.parity.report import Report, Unfinished
-from ustk.runtimes.errors import explained
+from ustk.runtimes.errors import BadInput, explained
 
 Cell = tuple[str, Asked]  # a target and a precision
 
@@ -60,6 +60,10 @@ def export_of(
     folder: Path, options: ExportOptions, dataset: Dataset | None, settings: Settings
 ) -> Iterator[Export]:
     """With no dataset it simulates phantoms, which last as long as the block."""
+    if settings.notice and is_builtin(folder):
+        raise BadInput(
+            f"{folder.name} is built in, and keeps its notice. That is for your own models."
+        )
     model = load_model(folder)
     config = model.config
     recipe = config.RECIPE(**dict(options.framing()), **options.of_family(config.family))

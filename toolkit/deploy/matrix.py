@@ -9,8 +9,8 @@ import tomli
 from pydantic import BeforeValidator, Field, ValidationError
 
 from ustk.deploy.options import FAMILY_OPTIONS, Asked, ExportOptions, Settings, known_targets
-from ustk.models.config import find_model
-from ustk.parity.limits import Limits
+from ustk.models.config import find_model, is_builtin
+from ustk.parity.limits import Limits, Rules
 from ustk.runtimes.errors import BadInput, first_cause
 from ustk.runtimes.manifest import Precision
 
@@ -34,6 +34,9 @@ class Table(ExportOptions):
     data: str | None = None
     output: str = "bundles"
     limits: Limits = Limits()
+    confidence: float | None = None
+    by: str | None = None
+    notice: str | None = None
     pictures: bool = False
     names: bool = False
     device: str | None = None
@@ -101,6 +104,8 @@ def _entry(own: Any, defaults: dict[str, Any], home: Path) -> Entry:
         threads=table.threads,
         pictures=table.pictures,
         names=table.names,
+        rules=Rules(table.confidence, table.by),
+        notice=None if is_builtin(folder) and "notice" not in own else table.notice,
     )
     cells = [*product(known_targets(table.targets), dict.fromkeys(table.precisions))]
     return Entry(folder, None if table.data is None else path(table.data), options, settings, cells)

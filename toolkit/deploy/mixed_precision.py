@@ -35,7 +35,7 @@ TOO_SENSITIVE = (
 class _Tried(NamedTuple):
     rule: str
     sites: Collection[Site]
-    missed: list[Check]
+    missed: Sequence[Check]
 
     @property
     def distance(self) -> float:

@@ -12,7 +12,7 @@ from ustk.families.ddh import Mode
 from ustk.families.tisa import Steps
 from ustk.families.trust import Pooling
 from ustk.models.config import Recipe, config_type, read_config, require_takers
-from ustk.parity.limits import Limits
+from ustk.parity.limits import Limits, Rules
 from ustk.runtimes.contract import TARGETS
 from ustk.runtimes.errors import BadInput, choose
 from ustk.runtimes.manifest import Precision, Record
@@ -89,3 +89,5 @@ class Settings:
     # Both are patient data, and people copy and upload the folder that they would be in.
     pictures: bool = False  # of the worst frames, beside the report
     names: bool = False  # of their files, in the report
+    rules: Rules = field(default_factory=Rules)
+    notice: str | None = None  # for the manifest of a user's own model, in place of ours

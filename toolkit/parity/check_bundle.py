@@ -10,7 +10,7 @@ from ustk.models.config import builtin_models, find_model
 from ustk.models.store import load_model
 from ustk.parity.channels import as_exported, refuse_dropped_colour
 from ustk.parity.gate import gate
-from ustk.parity.limits import Limits
+from ustk.parity.limits import Limits, Rules
 from ustk.parity.report import Report
 from ustk.parity.worst import draw_worst, write_report
 from ustk.runtimes.bundle import passed_manifest
@@ -25,6 +25,7 @@ def check_bundle(
     dataset: Dataset,
     split: str,
     limits: Limits,
+    rules: Rules,
     *,
     output: Path | None,
     device: str | None,
@@ -42,11 +43,11 @@ def check_bundle(
     refuse_dropped_colour(reference, samples)
     saved = open_saved(folder, manifest, device=device, threads=threads)
     about = {"bundle": str(folder), "data": "user", "dataset": dataset.title(split)}
-    report = gate(saved, traced, samples, limits, names=names).model_copy(update=about)
+    report = gate(saved, traced, samples, limits, rules, names=names).model_copy(update=about)
     if output is None:
         return report
     name = f"{report.name}.{dataset.folder.resolve().name}-{split.lower()}.parity.json"
-    sheet = draw_worst(report, saved, traced, samples) if pictures else None
+    sheet = draw_worst(report, saved, traced, samples, rules.seed) if pictures else None
     return write_report(report, sheet, output / name)
 
 

@@ -2,96 +2,219 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from ustk.bounds import difference_bound, mean_bound, rank_bound, rate_bound
 from ustk.parity.comparison import Comparison, Pair
-from ustk.parity.limits import MIN_ORIGINALS, Limits
-from ustk.runtimes.manifest import Check, Precision
-from ustk.stats import mean_interval, rank_correlation
-from ustk.tasks.metrics import FLIPS, FP32_ERROR, LABEL_DROP, UNCERTAINTY_RANK, Metric
-from ustk.tasks.registry import metrics
+from ustk.parity.limits import CONFIDENCE, MIN_ORIGINALS
+from ustk.parity.report import GateCheck
+from ustk.parity.yardstick import Yardstick, worst_error
+from ustk.stats import rank_correlation
+from ustk.tasks import metrics as known
+from ustk.tasks.metrics import Floor, Metric
+from ustk.tasks.registry import metric_of
 
 BORDERLINE = 0.05  # distance from the threshold, as a share of it
 MAX_BORDERLINE_SHARE = 0.1
+LEAST_STEPS = 10
+FULL_CLIP = 100  # steps. Fewer count as this many, or one stray frame would fail a short clip.
+
+# These limits cannot be changed.
+ORIGINALS = Floor(
+    "originals",
+    MIN_ORIGINALS,
+    "different pictures",
+    "Near-copies count once. Give --data with more, and more varied, frames in this split.",
+)
+NON_FINITE = Metric(
+    "non_finite",
+    0,
+    "frames with a NaN or infinity",
+    "Export in fp32, or find the overflow with --keep-failed and ustk explain.",
+)
+ANSWERS = Floor(
+    "answers",
+    2,
+    "PyTorch's answer depends on the frame",
+    "PyTorch gives every frame one answer, so no comparison could fail. Check the input's scaling "
+    "and that the model returns logits, or give --data that draws other answers too.",
+)
+
+
+def fixed_check(metric: Metric, value: float, note: str = "") -> GateCheck:
+    return GateCheck.of(metric, value, metric.limit, note=note)
 
 
 def count_originals(frames: Iterable[Comparison]) -> int:
-    return len({frame.digest for frame in frames if frame.digest})
+    return sum(frame.original for frame in frames)
 
 
-def judge(
-    frames: Sequence[Comparison],
-    limits: Limits,
-    *,
-    precision: Precision,
-    threshold: float,
-    min_originals: int = MIN_ORIGINALS,
-) -> list[Check]:
-    checks = [
-        Check.at_least("originals", count_originals(frames), min_originals),
-        Check.at_most("non_finite", sum(not frame.finite for frame in frames), 0),
-    ]
-    if precision == "fp32":
-        checks.append(FP32_ERROR.check(max(f.error for f in frames), limits[FP32_ERROR.name]))
-    checks += [
-        _agreement(frames, metrics()[name], limits[name], min_originals)
-        for name in frames[0].agreement
-    ]
-    if answers := {frame.answer for frame in frames} - {None}:
-        note = "PyTorch gives every frame one answer. Give --data that draws others too."
-        checks.append(Check.at_least("answers", len(answers), 2, note if len(answers) < 2 else ""))
-    if pairs := [frame.uncertainty for frame in frames if frame.uncertainty]:
-        checks.append(_rank(pairs, limits[UNCERTAINTY_RANK.name]))
-    if frames[0].accepted:
-        checks.append(_flips(frames, threshold, limits[FLIPS.name]))
-    if any(frame.label_metric for frame in frames):
-        checks.append(_label_drop(frames, limits[LABEL_DROP.name]))
-    return checks
+def _subjects(frames: Iterable[Comparison]) -> list[str]:
+    return [frame.subject for frame in frames]
 
 
-def _agreement(
-    frames: Sequence[Comparison], metric: Metric, limit: float, min_originals: int
-) -> Check:
-    values = np.array([frame.agreement[metric.name] for frame in frames])
-    telling = [frame for frame, row in zip(frames, values, strict=True) if np.isfinite(row).any()]
-    if (originals := count_originals(telling)) < min_originals:
-        note = (
-            f"{originals} original frames have a result to compare, and {min_originals} are "
-            "needed. Give --data with more frames in which the model finds something."
+@dataclass(frozen=True)
+class Judge:
+    yardstick: Yardstick
+    threshold: float
+    min_originals: int = MIN_ORIGINALS
+    confidence: float | None = None  # at which each bound must meet its limit too
+
+    @property
+    def _level(self) -> float:
+        return self.confidence or CONFIDENCE
+
+    def check(
+        self, metric: Metric, value: float, bound: float | None = None, note: str = ""
+    ) -> GateCheck:
+        limit, strict = self.yardstick.limits[metric.name], self.confidence is not None
+        return GateCheck.of(metric, value, limit, bound, note, strict=strict)
+
+    def __call__(self, frames: Sequence[Comparison], *, fp32: bool = False) -> list[GateCheck]:
+        checks = [
+            GateCheck.of(ORIGINALS, count_originals(frames), self.min_originals),
+            fixed_check(NON_FINITE, sum(not frame.finite for frame in frames)),
+        ]
+        if fp32:
+            # An output may follow a threshold, which rounding can cross on a few frames.
+            usual = float(np.median([frame.output_error for frame in frames]))
+            checks.append(self.check(known.FP32_ERROR, max(usual, *(f.error for f in frames))))
+        return [*checks, *self.agreements(frames), *self._answers(frames)]
+
+    def agreements(self, frames: Sequence[Comparison], few: bool = False) -> list[GateCheck]:
+        """With `few` originals, only the checks that compare each frame with itself."""
+        checks = self._results(frames)
+        if frames[0].uncertainty:
+            checks += [] if few else [self._rank(frames)]
+            checks.append(self._uncertainty(frames))
+        if frames[0].accepted:
+            checks.append(self._flips(frames))
+        if len(stepped := [frame for frame in frames if frame.step]) >= LEAST_STEPS:
+            checks += [self._decision_flicker(stepped), self._result_flicker(stepped)]
+        if not few and (labelled := [frame for frame in frames if frame.label_metric]):
+            checks.append(self._label_drop(labelled))
+        return checks
+
+    def _results(self, frames: Sequence[Comparison]) -> list[GateCheck]:
+        """A class that neither side ever finds is left out, so long as another is compared."""
+        names = list(frames[0].agreement)
+        telling = {
+            name: [f for f in frames if not np.isnan(f.agreement[name]).all()] for name in names
+        }
+        enough = {
+            metric_of(name).name
+            for name in names
+            if count_originals(telling[name]) >= self.min_originals
+        }
+        return [
+            self._result(name, telling[name], len(frames), metric_of(name).name in enough)
+            for name in names
+            if telling[name] or metric_of(name).name not in enough
+        ]
+
+    def _result(
+        self, name: str, frames: Sequence[Comparison], total: int, enough: bool
+    ) -> GateCheck:
+        metric, yardstick = metric_of(name), self.yardstick
+        limit, unit = yardstick.limits[name], yardstick.unit(name)
+        if not enough:
+            note = (
+                f"{count_originals(frames)} original frames have a result to compare, and "
+                f"{self.min_originals} are needed"
+            )
+            advice = "Give --data with more frames in which the model finds something."
+            check = GateCheck.of(metric, math.nan, limit, note=note)
+            return check.model_copy(update={"name": name, "advice": advice})
+        errors = metric.error(np.array([frame.agreement[name] for frame in frames])) / unit
+        things = [column for column in errors.T if not np.isnan(column).all()]
+        bound = rate_bound if metric.COUNTS_EVENTS else mean_bound
+        with np.errstate(invalid="ignore"):
+            means = [np.nanmean(column) for column in things]
+            bounds = [bound(column, _subjects(frames), self._level) for column in things]
+        empty = total - len(frames)
+        return GateCheck.of(
+            metric,
+            metric.value(np.max(means)),
+            limit,
+            metric.value(np.max(bounds)),
+            f"frames left out, with nothing to compare: {empty}" if empty else "",
+            strict=self.confidence is not None,
+            name=name,
+            default=metric.limit * yardstick.scale(name) / unit,
         )
-        return metric.check(math.nan, limit, note)
-    empty = len(frames) - len(telling)
-    note = f"frames left out as empty on both sides: {empty}" if empty else ""
-    return metric.check(metric.reduce(values), limit, note)
 
+    def _answers(self, frames: Sequence[Comparison]) -> list[GateCheck]:
+        if answers := {frame.answer for frame in frames} - {None}:
+            return [fixed_check(ANSWERS, len(answers))]
+        if not (stale := [frame.stale for frame in frames if frame.stale]):
+            return []  # it finds nothing, which its results' checks say
 
-def _rank(pairs: Sequence[Pair], limit: float) -> Check:
-    correlation = rank_correlation(*zip(*pairs, strict=True))
-    note = "uncertainty is constant or not finite" if math.isnan(correlation) else ""
-    return UNCERTAINTY_RANK.check(correlation, limit, note)
+        def tells_apart(name: str) -> bool:
+            """Whether the answers of other subjects would miss this metric's default limit."""
+            metric, errors = metric_of(name), [worst_error(name, each[name]) for each in stale]
+            allowed = metric.error(metric.limit) * self.yardstick.scale(name)
+            return bool(np.nansum(errors) > allowed * np.isfinite(errors).sum())
 
+        return [fixed_check(ANSWERS, 1 + any(map(tells_apart, stale[0])))]
 
-def _flips(frames: Sequence[Comparison], threshold: float, limit: float) -> Check:
-    def distance(frame: Comparison) -> float:
-        return abs(frame.uncertainty.expected / threshold - 1) if frame.uncertainty else math.inf
+    def _rank(self, frames: Sequence[Comparison]) -> GateCheck:
+        sides = np.array([frame.uncertainty for frame in frames], float).T
+        correlation = rank_correlation(*sides)
+        note = "uncertainty is constant or not finite" if math.isnan(correlation) else ""
+        bound = rank_bound(sides[0], sides[1], _subjects(frames), self._level)
+        return self.check(known.UNCERTAINTY_RANK, correlation, bound, note)
 
-    nearest = sorted(frames, key=distance)
-    most = int(MAX_BORDERLINE_SHARE * len(frames))
-    apart = min(sum(distance(frame) <= BORDERLINE for frame in frames), most)
-    note = (
-        f"frames within {BORDERLINE:.0%} of the threshold, counted apart: {apart}, "
-        f"of which {sum(frame.flipped for frame in nearest[:apart])} flipped"
-    )
-    rate = float(np.mean([frame.flipped for frame in nearest[apart:]]))
-    return FLIPS.check(rate, limit, note if apart else "")
+    def _uncertainty(self, frames: Sequence[Comparison]) -> GateCheck:
+        before, after = np.nan_to_num(np.array([frame.uncertainty for frame in frames], float)).T
+        # Far below the threshold, a change matters less than its ratio says.
+        floor = 0.01 * self.threshold
+        errors = abs(after - before) / np.maximum(np.maximum(abs(before), abs(after)), floor)
+        bound = mean_bound(errors, _subjects(frames), self._level)
+        return self.check(known.UNCERTAINTY_ERROR, errors.mean(), bound)
 
+    def _flips(self, frames: Sequence[Comparison]) -> GateCheck:
+        def distance(frame: Comparison) -> float:
+            doubt = frame.uncertainty
+            return abs(doubt.expected / self.threshold - 1) if doubt else math.inf
 
-def _label_drop(frames: Sequence[Comparison], limit: float) -> Check:
-    pairs = np.array([frame.label_metric for frame in frames if frame.label_metric], float)
-    drops = pairs[:, 0] - pairs[:, 1]
-    low, high = mean_interval(drops, [frame.subject for frame in frames if frame.label_metric])
-    before, after = pairs.mean(axis=0)
-    note = f"{before:.4f} to {after:.4f}; 95% interval of the drop {low:+.4f} to {high:+.4f}"
-    check = LABEL_DROP.check(float(drops.mean()), limit, note)
-    return check.model_copy(update={"passed": check.passed or low <= 0})
+        nearest = sorted(frames, key=distance)
+        most = int(MAX_BORDERLINE_SHARE * len(frames))
+        apart = min(sum(distance(frame) <= BORDERLINE for frame in frames), most)
+        note = (
+            f"frames within {BORDERLINE:.0%} of the threshold, counted apart: {apart}, "
+            f"of which {sum(frame.flipped for frame in nearest[:apart])} flipped"
+        )
+        flips = [frame.flipped for frame in nearest[apart:]]
+        bound = rate_bound(flips, _subjects(nearest[apart:]), self._level)
+        return self.check(known.FLIPS, float(np.mean(flips)), bound, note if apart else "")
+
+    def _decision_flicker(self, frames: Sequence[Comparison]) -> GateCheck:
+        before, after = np.array([frame.step.decided for frame in frames if frame.step], float).T
+        note = (
+            f"in {len(frames)} steps: {after.sum():.0f} changes, and {before.sum():.0f} in PyTorch"
+        )
+        added = (after - before).sum() / max(len(frames), FULL_CLIP)
+        bound = max(difference_bound(after, before, _subjects(frames), self._level), added)
+        return self.check(known.DECISION_FLICKER, added, bound, note)
+
+    def _result_flicker(self, frames: Sequence[Comparison]) -> GateCheck:
+        """How much more a result changes from frame to frame, in multiples of its limit."""
+        steps, found = [frame.step for frame in frames if frame.step], [(0.0, 0.0)]
+        for name in (n for n in steps[0].expected if not metric_of(n).COUNTS_EVENTS):
+            sides = [[worst_error(name, e[name]) for e in (s.expected, s.actual)] for s in steps]
+            added = np.diff(np.nan_to_num(sides))[:, 0] / self.yardstick.allowed(name)
+            found.append((added.mean(), mean_bound(added, _subjects(frames), self._level)))
+        value, bound = np.max(found, axis=0)
+        return self.check(known.RESULT_FLICKER, value, bound)
+
+    def _label_drop(self, frames: Sequence[Comparison]) -> GateCheck:
+        before, after = np.array([frame.label_metric for frame in frames], float).T
+        bound = difference_bound(before, after, _subjects(frames), self._level)
+        note = f"{before.mean():.4f} in PyTorch, and {after.mean():.4f} here"
+        return self.check(known.LABEL_DROP, float(np.mean(before - after)), bound, note)
+
+    def label_gain(self, scores: Pair) -> GateCheck:
+        note = "it scores {:.3f}, and one answer for every frame scores {:.3f}".format(*scores)
+        return self.check(known.LABEL_GAIN, scores.expected - scores.actual, note=note)

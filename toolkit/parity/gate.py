@@ -1,25 +1,44 @@
 """Running a bundle and its reference over a set of frames, and reaching a verdict."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
-from ustk.data.dataset import Sample
+from ustk.data.dataset import Example, Sample
 from ustk.data.variants import COUNTS, with_variants
 from ustk.export.answers import Answers
 from ustk.export.loader import SavedFiles
 from ustk.export.tracing import TracedPipeline
-from ustk.parity.checks import count_originals, judge
-from ustk.parity.comparison import Comparison, compare
-from ustk.parity.limits import MIN_ORIGINALS, Limits
-from ustk.parity.report import Report, WorstFrame
+from ustk.parity.census import Census
+from ustk.parity.checks import Judge, count_originals, fixed_check
+from ustk.parity.comparison import Comparison, compare, task_of
+from ustk.parity.constants import Constants
+from ustk.parity.gross import stable_among, suspects
+from ustk.parity.groups import column_for, groups_of
+from ustk.parity.limits import MIN_ORIGINALS, Limits, Rules
+from ustk.parity.neighbours import Neighbours
+from ustk.parity.provenance import provenance
+from ustk.parity.record import caveats_of
+from ustk.parity.report import GateCheck, Group, Report, WorstFrame
 from ustk.parity.skipping import Skipping
+from ustk.parity.yardstick import Yardstick, worst_error
 from ustk.progress import track
 from ustk.runtimes.manifest import Evidence
 from ustk.runtimes.runner import Step, run_stages
-from ustk.tasks.registry import metrics
+from ustk.tasks.metrics import PROBE_ERRORS, SUBJECTS, WORST_FRAME, Metric
+from ustk.tasks.registry import metric_of
 
 WORST_FRAMES = 5
+MOST_GROSS = 20  # past the limit, after which no more are looked for
+GROUPS = Metric(
+    "groups",
+    0,
+    "groups that miss a limit",
+    "Add frames of that group to train, or raise the precision. --by none judges only the whole.",
+)
 
 
 @dataclass(frozen=True)
@@ -40,54 +59,146 @@ def candidates_for(saved: SavedFiles, traced: TracedPipeline) -> list[Candidate]
     return candidates
 
 
+class Run(NamedTuple):
+    candidate: int
+    skips: bool
+
+
+SHIPPED = Run(0, skips=True)
+Results = dict[Run, list[Comparison]]
+
+
+class _Gate:
+    def __init__(
+        self, saved: SavedFiles, traced: TracedPipeline, census: Census, answers: Answers, seed: int
+    ) -> None:
+        self.reference, self.candidates = traced.pipeline, candidates_for(saved, traced)
+        self.census, self.answers, self.seed = census, answers, seed
+        self.skipping = Skipping(self.reference)
+        self.constants = Constants(task_of(self.reference), self.reference.outputs)
+
+    def examples(self, places: Sequence[int], count: int) -> Iterator[Example]:
+        samples = [self.census.samples[place] for place in places]
+        for example in with_variants(samples, count, seed=self.seed):
+            origin = places[example.origin]
+            yield replace(example, origin=origin, subject=self.census.subjects[origin])
+
+    def compared(self, places: Sequence[int], count: int) -> Results:
+        reference, census, results = self.reference, self.census, defaultdict(list)
+        everything = len(places) == len(census.samples)
+        neighbours: dict[Run, Neighbours] = defaultdict(
+            partial(Neighbours, reference, census.samples, census.signatures)
+        )
+        for example in track(self.examples(places, count), "Comparing", max(count, len(places))):
+            inputs, by_mode = reference.inputs(example.frame), self.answers(example.frame)
+            if everything and not example.variant:
+                self.constants.offer(by_mode[True], example.subject)
+            if everything and len(by_mode) > 1:
+                self.skipping.observe(example, by_mode[False], by_mode[True])
+            for skips, expected in by_mode.items():
+                for index, candidate in enumerate(self.candidates):
+                    actual = run_stages(candidate.steps, inputs, skips=skips)
+                    whole, run = not skips or len(by_mode) == 1, Run(index, skips)
+                    frame = compare(reference, example, expected, actual, whole=whole)
+                    frame = neighbours[run].placed(frame, example, expected, actual)
+                    results[run].append(replace(frame, copy=census.copies[example.origin]))
+        return dict(results)
+
+    def gross(
+        self, run: Run, frames: Sequence[Comparison], count: int, yardstick: Yardstick
+    ) -> list[int]:
+        found = stable_among(
+            suspects(frames, yardstick),
+            self.examples(range(len(self.census.samples)), count),
+            self.reference,
+            lambda frame: self.answers(frame)[run.skips],
+            yardstick,
+        )
+        return list(islice(found, int(yardstick.limits[WORST_FRAME.name]) + MOST_GROSS))
+
+    def labelled(self, run: Run, checks: Sequence[GateCheck]) -> list[GateCheck]:
+        candidate = self.candidates[run.candidate]
+        labels = ", ".join(filter(None, (candidate.label, "" if run.skips else "no skips")))
+        end = f" ({labels})" if labels else ""
+        return [
+            check.model_copy(update={"name": check.name + end, "evidence": candidate.evidence})
+            for check in checks
+        ]
+
+    def groups(self, column: str, results: Results, judge: Judge, count: int) -> list[Group]:
+        """A small group gets more variants, so that one frame does not decide its verdict."""
+        members, groups = groups_of(self.census.samples, column), []
+        enough, judge = min(count // 2, 4 * count // len(members)), replace(judge, min_originals=0)
+        for name, places in members.items():
+            inside = set(places)
+            own = {run: [f for f in all if f.origin in inside] for run, all in results.items()}
+            if len(own[SHIPPED]) < enough:
+                own = self.compared(places, enough)
+            originals = count_originals(own[SHIPPED])
+            checks = [
+                check
+                for run, frames in own.items()
+                for check in self.labelled(run, judge.agreements(frames, originals < MIN_ORIGINALS))
+            ]
+            groups.append(
+                Group(
+                    name=name,
+                    passed=all(check.passed for check in checks),
+                    frames=len(own[SHIPPED]),
+                    originals=originals,
+                    subjects=len({frame.subject for frame in own[SHIPPED]}),
+                    checks=checks,
+                )
+            )
+        return groups
+
+
 def gate(
     saved: SavedFiles,
     traced: TracedPipeline,
-    samples: Sequence[Sample],
+    samples: Sequence[Sample] | Census,
     limits: Limits,
+    rules: Rules | None = None,
     *,
-    min_originals: int = MIN_ORIGINALS,
     answers: Answers | None = None,
     count: int | None = None,
     names: bool = False,
+    phantoms: bool = False,
 ) -> Report:
     """`answers` stand in for PyTorch's, where a choice is being made and not a verdict.
 
+    A choice is not asked whether its frames are enough, or whether the model fits its labels.
     The report names a frame by its file only with `names`, and otherwise by its pixels' hash.
     """
     count = COUNTS.judged if count is None else count
-    reference, manifest = traced.pipeline, saved.manifest
-    candidates, skipping = candidates_for(saved, traced), Skipping(reference)
-    results: dict[tuple[int, bool], list[Comparison]] = {}
-    for example in track(with_variants(samples, count), "Comparing", max(count, len(samples))):
-        inputs = reference.inputs(example.frame)
-        by_mode = (answers or traced.reference)(example.frame)
-        if len(by_mode) > 1:
-            skipping.observe(example, by_mode[False], by_mode[True])
-        for skips, expected in by_mode.items():
-            for index, candidate in enumerate(candidates):
-                actual = run_stages(candidate.steps, inputs, skips=skips)
-                comparison = compare(
-                    reference, example, expected, actual, whole=not skips or len(by_mode) == 1
-                )
-                results.setdefault((index, skips), []).append(comparison)
+    census = samples if isinstance(samples, Census) else Census(samples)
+    choosing, manifest, rules = answers is not None, saved.manifest, rules or Rules()
+    column = column_for(census.samples, rules.by)
+    running = _Gate(saved, traced, census, answers or traced.reference, rules.seed)
+    results = running.compared(range(len(census.samples)), count)
+    shipped, subjects = results[SHIPPED], len(set(census.subjects))
+    yardstick = Yardstick(shipped, limits)
+    judge = Judge(yardstick, traced.pipeline.threshold, MIN_ORIGINALS, rules.confidence)
+    if choosing:
+        judge = replace(judge, min_originals=1, confidence=None)
 
-    checks = []
-    for (index, skips), frames in results.items():
-        candidate = candidates[index]
-        labels = ", ".join(filter(None, (candidate.label, "" if skips else "no skips")))
-        for check in judge(
-            frames,
-            limits,
-            precision=manifest.precision,
-            threshold=reference.threshold,
-            min_originals=min_originals,
-        ):
-            name = f"{check.name} ({labels})" if labels else check.name
-            checks.append(check.model_copy(update={"name": name, "evidence": candidate.evidence}))
+    checks, gross = [], {}
+    for run, frames in results.items():
+        gross[run] = running.gross(run, frames, count, yardstick)
+        own = judge(frames, fp32=manifest.precision == "fp32")
+        checks += running.labelled(run, [*own, judge.check(WORST_FRAME, len(gross[run]))])
+    if not choosing:
+        checks.append(judge.check(SUBJECTS, subjects, note=_seen(subjects)))
+        # Phantoms of the default anatomy are no fair test of a model that was made for another.
+        if not phantoms and (scores := running.constants.scores(shipped, census.samples)):
+            checks.append(judge.label_gain(scores))
+    groups = running.groups(column, results, judge, count) if column else []
+    if column:
+        failed = [f"{g.name} missed {g.missed[0].name}" for g in groups if not g.passed]
+        checks.append(fixed_check(GROUPS, len(failed), "; ".join(failed)))
 
-    shipped = results[0, True]
-    return Report(
+    titles = [sample.name for sample in census.samples] if names else census.hashes
+    report = Report(
         model=manifest.model,
         target=manifest.target,
         precision=manifest.precision,
@@ -98,37 +209,49 @@ def gate(
         arithmetic=saved.arithmetic,
         checked={stage.file: stage.checked for stage in manifest.stages if stage.checked},
         frames=len(shipped),
-        originals=count_originals(shipped),
+        originals=census.originals,
+        subjects=subjects,
+        confidence=rules.confidence,
         checks=checks,
-        skips=skipping.cost(),
-        worst=_worst([frame for frames in results.values() for frame in frames], names),
+        by=column,
+        groups=groups,
+        skips=running.skipping.cost(),
+        worst=_worst(results, gross, yardstick, titles),
     )
+    if choosing:
+        return report
+    loosened = [*checks, judge.check(PROBE_ERRORS[manifest.precision], 0)]
+    caveats = caveats_of(loosened, phantoms=phantoms or census.synthetic, evidence=saved.evidence)
+    facts = provenance(saved, traced, limits, census.sha256)
+    return report.model_copy(update={"caveats": caveats, "provenance": facts})
 
 
-def _worst(frames: Sequence[Comparison], names: bool) -> list[WorstFrame]:
-    """The files whose worst variant is not finite, then flipped, then agrees least."""
+def _seen(subjects: int) -> str:
+    return "these frames are all of one subject" if subjects == 1 else ""
 
-    def measured(frame: Comparison) -> dict[str, float]:
-        known = {n: [v for v in row if not math.isnan(v)] for n, row in frame.agreement.items()}
-        return {name: min(row) for name, row in known.items() if row}
 
-    floors = {name for name, metric in metrics().items() if metric.HIGHER_IS_BETTER}
-
-    def rank(frame: Comparison) -> tuple[bool, bool, float, float]:
-        least = min((v for n, v in measured(frame).items() if n in floors), default=math.inf)
-        return frame.finite, not frame.flipped, least, -frame.error
-
-    hashes = {frame.name: frame.digest for frame in frames if frame.digest}
-    by_file: dict[str, Comparison] = {}
-    for frame in sorted(frames, key=rank):
-        by_file.setdefault(frame.name, frame)
-    return [
-        WorstFrame(
-            input=frame.name if names else hashes[frame.name],
-            variant=frame.variant,
-            agreement=measured(frame),
-            flipped=frame.flipped,
-            finite=frame.finite,
-        )
-        for frame in list(by_file.values())[:WORST_FRAMES]
-    ]
+def _worst(
+    results: Results, gross: dict[Run, list[int]], yardstick: Yardstick, titles: Sequence[str]
+) -> list[WorstFrame]:
+    """The files whose worst variant is not finite, then gross, then flipped, then least alike."""
+    ranked = sorted(
+        (
+            (frame.finite, place not in gross[run], not frame.flipped, frame)
+            for run, frames in results.items()
+            for place, frame in enumerate(frames)
+        ),
+        key=lambda row: (*row[:3], -yardstick.in_limits(row[3].final), -row[3].error),
+    )
+    by_file: dict[str, WorstFrame] = {}
+    for finite, sound, _, frame in ranked:
+        if titles[frame.origin] not in by_file and len(by_file) < WORST_FRAMES:
+            errors = {n: worst_error(n, row) / yardstick.unit(n) for n, row in frame.final.items()}
+            by_file[titles[frame.origin]] = WorstFrame(
+                input=titles[frame.origin],
+                variant=frame.variant,
+                agreement={n: metric_of(n).value(e) for n, e in errors.items() if e < float("inf")},
+                flipped=frame.flipped,
+                finite=finite,
+                gross=not sound,
+            )
+    return list(by_file.values())

@@ -1,50 +1,104 @@
 """How far a bundle may stray from its reference."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from pydantic import FiniteFloat, RootModel, ValidationError, field_validator
 from typing_extensions import Self
 
-from ustk.runtimes.errors import BadInput, choose, first_cause
+from ustk.runtimes.errors import BadInput, first_cause
 from ustk.runtimes.manifest import Check
-from ustk.tasks.metrics import GENERAL
-from ustk.tasks.registry import metrics
+from ustk.tasks.metrics import GENERAL, OUTPUT_ERROR
+from ustk.tasks.registry import metric_of, metrics
 
 MIN_ORIGINALS = 10
+CONFIDENCE = 0.95  # of the bounds, unless another is asked for
+
+CheckT = TypeVar("CheckT", bound=Check)
 
 
-def agreement_of(checks: Iterable[Check]) -> Check | None:
+def agreement_of(checks: Iterable[CheckT]) -> CheckT | None:
     """The one check that says most about a bundle's final answers."""
-    by_name = {check.name: check for check in checks}
-    of_tasks = (name for name, metric in metrics().items() if metric not in GENERAL)
-    return next((by_name[name] for name in of_tasks if name in by_name), None)
+    shipped = [check for check in checks if not check.name.endswith(")")]
+    for metric in (*(m for m in metrics().values() if m not in GENERAL), OUTPUT_ERROR):
+        if own := [check for check in shipped if check.name.partition(".")[0] == metric.name]:
+            return max(own, key=lambda c: (not c.passed, metric.error(c.value or 0)))
+    return None
+
+
+def spelt(name: str) -> str:
+    """A limit's name as we write it, however it was typed."""
+    return re.sub(r"[\s_-]+", "_", name.strip().lower())
 
 
 class Limits(RootModel[dict[str, FiniteFloat]], frozen=True, validate_default=True):
-    """A limit for every metric, by name. Those that are not given are the defaults."""
+    """A limit for every metric, by name. Those that are not given are the defaults.
+
+    A name such as `value_error.depth` limits that one thing, in its own unit.
+    """
 
     root: dict[str, FiniteFloat] = {}
+
+    @field_validator("root", mode="before")
+    @classmethod
+    def _flat(cls, given: Any) -> Any:
+        """TOML reads a name with a dot as a table."""
+        if not isinstance(given, dict):
+            return given
+        flat: dict[str, Any] = {}
+        for name, limit in given.items():
+            things = {f".{k}": v for k, v in limit.items()} if isinstance(limit, dict) else None
+            flat |= {spelt(f"{name}{end}"): each for end, each in (things or {"": limit}).items()}
+        return flat
 
     @field_validator("root")
     @classmethod
     def _complete(cls, given: dict[str, float]) -> dict[str, float]:
-        known = metrics()
         for name, limit in given.items():
-            if not 0 <= limit <= (most := choose(known, name, "limit").most):
-                raise ValueError(f"{name} is {limit:g}, but must be from 0 to {most:g}")
-        return {name: given.get(name, metric.limit) for name, metric in known.items()}
+            if not (metric := metric_of(name)).least <= limit <= metric.most:
+                raise ValueError(
+                    f"{name} is {limit:g}, but must be from {metric.least:g} to {metric.most:g}"
+                )
+        return {name: metric.limit for name, metric in metrics().items()} | given
 
     def __getitem__(self, name: str) -> float:
-        return self.root[name]
+        return self.root.get(spelt(name), self.root[metric_of(name).name])
+
+    def has_own(self, name: str) -> bool:
+        return "." in name and spelt(name) in self.root
+
+    def require_things(self, names: Iterable[str]) -> None:
+        """A limit on one thing must not be lost to a slip in its name."""
+        known = [spelt(name) for name in names]
+        for name in self.root.keys() - metrics().keys() - set(known):
+            if others := [each for each in known if metric_of(each) == metric_of(name)]:
+                raise BadInput(f"there is no limit {name!r}. Choose from: {', '.join(others)}")
 
     def with_changes(self, changes: Iterable[str]) -> Self:
         """Apply changes that are typed as NAME=VALUE."""
-        typed = (change.lower().replace(" ", "").partition("=") for change in changes)
+        typed = (change.rpartition("=") for change in changes)
         try:
-            return self.model_validate(self.root | {n.replace("-", "_"): v for n, _, v in typed})
+            return self.model_validate(self.root | {spelt(n or v): v.strip() for n, _, v in typed})
         except ValidationError as error:
             raise BadInput(f"--limit: {first_cause(error)}") from None
 
     def with_margin(self) -> Self:
         """Stricter limits for making a choice, because a failed gate never triggers another."""
-        return self.model_validate({n: m.with_margin(self[n]) for n, m in metrics().items()})
+        return self.model_validate({n: metric_of(n).with_margin(v) for n, v in self.root.items()})
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a user can ask of the gate, besides its limits."""
+
+    confidence: float | None = None  # at which each check's bound must meet its limit too
+    by: str | None = None  # the column whose every group must pass
+    seed: int = 0  # of the augmentation
+
+    def __post_init__(self) -> None:
+        if self.confidence is not None and not 0.5 <= self.confidence <= 0.999:
+            raise BadInput(
+                f"the confidence is {self.confidence:g}, but must be from 0.5 to 0.999, like 0.95"
+            )

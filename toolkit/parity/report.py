@@ -1,11 +1,70 @@
 """The gate's report. It can name frames, so it is written beside a bundle and never in it."""
 
+import math
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from ustk.runtimes.manifest import Check, Parity, Precision, Record
+from ustk.tasks.metrics import Metric
 
 TILE = 320  # pixels along each picture of a sheet
+TOO_FEW = "It meets its limit, but its bound does not. Give --data with more subjects."
+
+
+class GateCheck(Check):
+    """A check, with what a reader needs to weigh it."""
+
+    bound: float | None = None  # one-sided and by subject. A count or an extreme has none.
+    default: float | None = None  # its limit, had nobody changed it
+    meaning: str = ""
+    advice: str = ""  # where it failed
+
+    @classmethod
+    def of(
+        cls,
+        metric: Metric,
+        value: float,
+        limit: float,
+        bound: float | None = None,
+        note: str = "",
+        *,
+        strict: bool = False,
+        name: str | None = None,
+        default: float | None = None,
+    ) -> "GateCheck":
+        """If `strict`, the bound must meet the limit too."""
+        met = math.isfinite(value) and metric.meets(value, limit)
+        shown = not strict or bound is None or metric.meets(bound, limit)
+        return cls(
+            name=name or metric.name,
+            value=value if math.isfinite(value) else None,
+            relation=">=" if metric.HIGHER_IS_BETTER else "<=",
+            limit=limit,
+            passed=met and shown,
+            note=note,
+            bound=bound if bound is not None and math.isfinite(bound) else None,
+            default=metric.limit if default is None else default,
+            meaning=metric.meaning,
+            advice=metric.advice if not met else "" if shown else TOO_FEW,
+        )
+
+    @property
+    def loosened(self) -> bool:
+        if self.default is None or math.isclose(self.limit, self.default):
+            return False
+        return (self.limit < self.default) == (self.relation == ">=")
+
+    def __str__(self) -> str:
+        value = "not measured" if self.value is None else f"{self.value:.4g}"
+        bound = "" if self.bound is None else f" with a bound of {self.bound:.4g}"
+        default = f", loosened from {self.default:.4g}" if self.loosened else ""
+        figure = f"{self.name} is {value}{bound}, and must be {self.relation} {self.limit:.4g}"
+        about = "; ".join(filter(None, (self.meaning, self.note)))
+        return f"{figure}{default}{f' ({about})' if about else ''}. {self.advice}".strip()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def shortfalls(checks: Sequence[Check]) -> str:
@@ -22,9 +81,12 @@ class WorstFrame(Record):
     agreement: dict[str, float]
     flipped: bool
     finite: bool
+    gross: bool = False  # whether `worst_frame` counts it
 
     def __str__(self) -> str:
         facts = [f"{name} {value:.4f}" for name, value in self.agreement.items()]
+        if self.gross:
+            facts.append("plainly wrong")
         if self.flipped:
             facts.append("decision flipped")
         if not self.finite:
@@ -48,7 +110,7 @@ class Trial(Record):
     ms: float | None  # a simulator is never timed
     frames: int
     originals: int
-    missed: list[Check]
+    missed: Sequence[Check]
 
     @classmethod
     def of(cls, report: "Report", ms: float | None) -> "Trial":
@@ -135,7 +197,38 @@ class PoolingCost(Record):
     psnr_db: float | None
 
 
+class Group(Record):
+    """The frames that share one value of a column."""
+
+    name: str
+    passed: bool
+    frames: int
+    originals: int
+    subjects: int
+    checks: list[GateCheck]
+
+    @property
+    def missed(self) -> list[GateCheck]:
+        return [check for check in self.checks if not check.passed]
+
+
+class Limit(Record):
+    limit: float
+    default: float
+
+
+class Provenance(Record):
+    date: str
+    weights_sha256: str | None
+    graph_sha256: str
+    data_sha256: str  # of the gated frames and their labels
+    versions: dict[str, str]
+    limits: dict[str, Limit]
+    int8_share: float  # of the multiply-accumulates of a frame that runs every stage
+
+
 class Report(Parity):
+    checks: list[GateCheck] = []  # type: ignore[assignment]
     model: str
     target: str
     precision: Precision
@@ -143,6 +236,12 @@ class Report(Parity):
     device: str | None  # a simulator has none
     dataset: str | None = None  # its folder's name and its split
     bundle: str | None = None
+    subjects: int = 0
+    confidence: float | None = None  # at which the bounds had to meet their limits
+    caveats: Sequence[str] = ()
+    by: str | None = None
+    groups: Sequence[Group] = ()
+    provenance: Provenance | None = None
     checked: dict[str, str]
     worst: list[WorstFrame]
     pictures: Sheet | None = None
@@ -158,11 +257,17 @@ class Report(Parity):
         return f"{self.model}-{self.target}-{self.precision}"
 
     @property
-    def missed(self) -> list[Check]:
+    def missed(self) -> list[GateCheck]:
         return [check for check in self.checks if not check.passed]
 
+    def with_check(self, check: GateCheck) -> "Report":
+        changes = {"checks": [*self.checks, check], "passed": self.passed and check.passed}
+        return self.model_copy(update=changes)
+
     def for_manifest(self) -> Parity:
-        return Parity.model_validate(self.model_dump(include=set(Parity.model_fields)))
+        keys: dict[str, Any] = dict.fromkeys(Parity.model_fields, True)
+        keys["checks"] = {"__all__": set(Check.model_fields)}
+        return Parity.model_validate(self.model_dump(include=keys))
 
 
 class Unfinished(Record):

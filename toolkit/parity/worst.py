@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PIL import Image, ImageChops, ImageOps
+from PIL import Image, ImageOps
 
 from ustk.data.dataset import Sample
 from ustk.data.frames import SHEET_SUFFIX
@@ -11,35 +11,38 @@ from ustk.data.variants import frame_hash, with_variants
 from ustk.export.loader import SavedFiles
 from ustk.export.tracing import TracedPipeline
 from ustk.folders import new_file, write_json
+from ustk.parity.comparison import task_of
 from ustk.parity.report import TILE, Report, Sheet
 from ustk.runtimes.manifest import sha256
 from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import run_stages
-from ustk.tasks.registry import task_for
 
-DIFFERENT, GAIN = (255, 0, 255), 16
+DIFFERENT = (255, 0, 255)
 
 
 def _tiles(frame: Frame, saved: SavedFiles, traced: TracedPipeline) -> list[Image.Image]:
     """PyTorch's result, the bundle's, and where the two pictures differ."""
     pipeline, scale = traced.pipeline, TILE / max(frame.shape[:2])
     shape = tuple(max(round(side * scale), 1) for side in frame.shape[:2])
-    shown, tiles = resize(frame, shape).round().astype("uint8"), []
-    for steps in (pipeline.steps, saved.steps):
-        tiles.append(task_for(pipeline).overlay(run_stages(steps, pipeline.inputs(frame)), shown))
-    gap = ImageChops.difference(*tiles).convert("L").point(lambda grey: GAIN * grey)
+    shown, task = resize(frame, shape).round().astype("uint8"), task_of(pipeline)
+    before, after = (run_stages(s, pipeline.inputs(frame)) for s in (pipeline.steps, saved.steps))
     marked = Image.fromarray(shown // 2).convert("RGB")
-    marked.paste(DIFFERENT, mask=gap)
-    return [ImageOps.pad(tile, (TILE, TILE)) for tile in (*tiles, marked)]
+    marked.paste(DIFFERENT, mask=task.difference(before, after, shown))
+    tiles = task.overlay(before, shown), task.overlay(after, shown), marked
+    return [ImageOps.pad(tile, (TILE, TILE)) for tile in tiles]
 
 
 def draw_worst(
-    report: Report, saved: SavedFiles, traced: TracedPipeline, samples: Sequence[Sample]
+    report: Report,
+    saved: SavedFiles,
+    traced: TracedPipeline,
+    samples: Sequence[Sample],
+    seed: int = 0,
 ) -> Image.Image:
     rows = {(frame.input, frame.variant): row for row, frame in enumerate(report.worst)}
-    sheet, hashes = Image.new("RGB", (3 * TILE, len(rows) * TILE)), dict[str, str]()
-    for example in with_variants(samples):
-        for name in (example.name, hashes.setdefault(example.name, frame_hash(example.frame))):
+    sheet, hashes = Image.new("RGB", (3 * TILE, len(report.worst) * TILE)), dict[int, str]()
+    for example in with_variants(samples, seed=seed):
+        for name in (example.name, hashes.setdefault(example.origin, frame_hash(example.frame))):
             if (row := rows.pop((name, example.variant), None)) is not None:
                 for column, tile in enumerate(_tiles(example.frame, saved, traced)):
                     sheet.paste(tile, (column * TILE, row * TILE))

@@ -5,17 +5,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from ustk.data.dataset import Dataset, Example, Sample
 from ustk.runtimes.manifest import Input
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
-from ustk.tasks.metrics import Metric
+from ustk.tasks.metrics import FLIPS, UNCERTAINTY_ERROR, Metric
 
 Scores = dict[str, float]  # of one frame against its label
 Result = dict[str, Any]  # a line of `run`
 # By a metric's name, a value for each thing that must meet its limit. NaN if a frame cannot tell.
+# A name such as `class_dice.nerve` gives one thing a check, and perhaps a limit, of its own.
 Agreement = dict[str, list[float]]
 Shapes = Mapping[str, tuple[int | str, ...]]  # in which a letter stands for any size
 
@@ -83,7 +85,29 @@ class Task(ABC):
 
     @abstractmethod
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
-        """How closely two pools for one frame agree."""
+        """How closely two pools for one frame agree, in every output but those of `DECIDED`."""
+
+    def levels(self, outputs: Tensors) -> dict[str, float]:
+        """For each name of `agreement` whose metric has a `scale`, the reference's own value."""
+        return {}
+
+    def drift(self, expected: Tensors, actual: Tensors) -> float:
+        """How far the logits behind `answer` moved. It tells a near tie from a fault."""
+        return 0
+
+    def is_firm(self, outputs: Tensors, threshold: float) -> bool:
+        """Whether the decision is too clear for rounding to change it."""
+        if "uncertainty" not in self.OUTPUTS:
+            return True
+        return not 0.5 < outputs["uncertainty"].item() / threshold < 2
+
+    def tolerances(self, outputs: Tensors, limits: Mapping[str, float]) -> dict[str, float]:
+        """For the self-test: the RMS error at which each stack of outputs reaches its limit."""
+        allowed = {"accepted": math.sqrt(limits[FLIPS.name])}
+        if "uncertainty" in self.OUTPUTS:
+            usual = float(np.median(outputs["uncertainty"]))
+            allowed["uncertainty"] = limits[UNCERTAINTY_ERROR.name] * usual
+        return allowed
 
     def among_readings(
         self, final: Agreement, readings: Sequence[tuple[Tensors, Tensors]], example: Example
@@ -101,6 +125,10 @@ class Task(ABC):
     def answer(self, outputs: Tensors) -> Hashable | None:
         """Where there are so few possible answers that a constant one might pass the gate."""
         return None
+
+    def finds(self, outputs: Tensors) -> bool:
+        """Whether there is a result, fit to use or not."""
+        return "uncertainty" not in self.OUTPUTS or outputs["uncertainty"].item() < 1
 
     def accepts(self, outputs: Tensors) -> bool | None:
         """Whether a frame is fit to use. None where the model does not judge."""
@@ -125,6 +153,10 @@ class Task(ABC):
     @abstractmethod
     def layers(self, outputs: Tensors, frame: Frame) -> dict[str, Image.Image]:
         """Pictures of the result by name, each the size of the frame."""
+
+    def difference(self, expected: Tensors, actual: Tensors, frame: Frame) -> Image.Image:
+        """A grey picture the size of the frame, which is bright where two results differ."""
+        return Image.new("L", frame.shape[1::-1])
 
     def overlay(self, outputs: Tensors, frame: Frame) -> Image.Image:
         """The one picture that shows the result best."""

@@ -1,9 +1,11 @@
 """Classification: outputs `probabilities` and `accepted`."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from ustk.data.classes import with_classes
@@ -12,16 +14,21 @@ from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Agreement, Choices, Result, Scores, Task
 from ustk.tasks.drawing import caption, colour_of
-from ustk.tasks.metrics import Share
+from ustk.tasks.metrics import PROBABILITY_ERROR, Rate
 
 
 def _top(outputs: Tensors) -> int:
     return int(outputs["probabilities"].argmax())
 
 
+def logit_drift(before: NDArray[Any], after: NDArray[Any]) -> float:
+    """The largest change in the log odds of any two classes, from their probabilities."""
+    return float(np.ptp(np.diff(np.log(np.maximum([before, after], 1e-6)), axis=0)))
+
+
 class ClassTask(Task):
     OUTPUTS = {"probabilities": (1, "C"), "accepted": (1,)}
-    METRICS = (Share("top_class", 0.98),)
+    METRICS = (Rate("top_class", 0.98, "frames with the same class"), PROBABILITY_ERROR)
     DECODER = "ustk.custom.decoders:Classes"
     NAMES = "classes", "probabilities"
     metric = "accuracy"
@@ -56,7 +63,19 @@ class ClassTask(Task):
 
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
         telling = expected["accepted"].item()
-        return {"top_class": [float(_top(expected) == _top(actual)) if telling else math.nan]}
+        moved = abs(expected["probabilities"] - actual["probabilities"]).max().item()
+        return {
+            "top_class": [float(_top(expected) == _top(actual)) if telling else math.nan],
+            PROBABILITY_ERROR.name: [moved if telling else math.nan],
+        }
+
+    def drift(self, expected: Tensors, actual: Tensors) -> float:
+        return logit_drift(expected["probabilities"], actual["probabilities"])
+
+    def tolerances(self, outputs: Tensors, limits: Mapping[str, float]) -> dict[str, float]:
+        # A change moves probability between two of the classes.
+        moved = limits[PROBABILITY_ERROR.name] * math.sqrt(2 / max(len(self.classes), 2))
+        return super().tolerances(outputs, limits) | {"probabilities": moved}
 
     def clearance(self, outputs: Tensors, thresholds: Iterable[float]) -> float:
         return float(abs(outputs["probabilities"] - 0.5).min())

@@ -1,12 +1,12 @@
 """Redrawing: the output `image`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageChops
 
 from ustk.data.dataset import Example
 from ustk.runtimes.resize import Frame, resize
@@ -15,6 +15,7 @@ from ustk.tasks.base import Agreement, Result, Task
 from ustk.tasks.metrics import Decibels
 
 BEST_PSNR = 100  # of equal images
+DIFFERENCE_GAIN = 16
 
 
 def psnr_db(expected: NDArray[Any], actual: NDArray[Any]) -> float:
@@ -25,7 +26,7 @@ def psnr_db(expected: NDArray[Any], actual: NDArray[Any]) -> float:
     return -10 * math.log10(max(error, 10 ** (-BEST_PSNR / 10))) if np.isfinite(error) else 0
 
 
-PSNR = Decibels("psnr_db", 38, measure=psnr_db)
+PSNR = Decibels("psnr_db", 38, "likeness to PyTorch's picture", gross=25, measure=psnr_db)
 
 
 def redrawn(outputs: Tensors, frame: Frame) -> Image.Image:
@@ -40,6 +41,13 @@ class ImageTask(Task):
 
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
         return {PSNR.name: [psnr_db(expected["image"], actual["image"])]}
+
+    def tolerances(self, outputs: Tensors, limits: Mapping[str, float]) -> dict[str, float]:
+        return {"image": PSNR.tolerance(limits[PSNR.name])}
+
+    def difference(self, expected: Tensors, actual: Tensors, frame: Frame) -> Image.Image:
+        gap = ImageChops.difference(redrawn(expected, frame), redrawn(actual, frame))
+        return gap.convert("L").point(lambda grey: DIFFERENCE_GAIN * grey)
 
     def findings(self, result: Result, numbers: Sequence[str]) -> list[str]:
         return ["redrawn"]

@@ -1,12 +1,12 @@
 """Landmarks: outputs `points`, `present`, `uncertainty` and `accepted`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from ustk.data.dataset import Dataset, Example, Points, Sample
 from ustk.data.landmarks import with_landmarks
@@ -17,11 +17,12 @@ from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import DECIDED, Agreement, Measured, Result, Scores, Sweeps, Task
 from ustk.tasks.drawing import add_verdict, colour_of
-from ustk.tasks.metrics import Share
+from ustk.tasks.metrics import Metric, Rate
 
 HIT_PX, MISSED_PX, SPURIOUS_PX = 10, 20, 10  # the paper's, in the frame's own pixels
 HEATMAP = (64, 64)  # its width and height, unless a pipeline says otherwise
 CELL = 4  # of an aligner's readings, which stay in its network's pixels
+FARTHEST = 5  # cells, so that a jump between two equal peaks does not swamp the mean
 
 
 def tally(found: Points, truth: Points) -> Scores:
@@ -45,11 +46,15 @@ def tally(found: Points, truth: Points) -> Scores:
     return {name: float(value) for name, value in scores.items()}
 
 
-def _compare(expected: Tensors, actual: Tensors, cell: Any) -> tuple[float, float]:
-    """The share of landmarks alike in presence, and of those on both sides, within a cell."""
+def _compare(expected: Tensors, actual: Tensors, cell: Any) -> Agreement:
+    """Distances are of the landmarks that both sides have."""
     before, after = expected["present"][0] > 0.5, actual["present"][0] > 0.5
-    near = (np.abs(expected["points"] - actual["points"])[0] <= cell).all(axis=1)[before & after]
-    return float(np.mean(before == after)), float(near.mean()) if near.size else math.nan
+    cells = (np.abs(expected["points"] - actual["points"])[0] / cell).max(axis=1)[before & after]
+    return {
+        "presence": [float(np.mean(before == after))],
+        "within_cell": [float(np.mean(cells <= 1)) if cells.size else math.nan],
+        "point_error": [min(float(cells.max()), FARTHEST) if cells.size else math.nan],
+    }
 
 
 class Angles(Sweeps):
@@ -70,7 +75,11 @@ class Angles(Sweeps):
 
 class LandmarkTask(Task):
     OUTPUTS = {"points": (1, "K", 2), "present": (1, "K"), **DECIDED}
-    METRICS = (Share("within_cell", 0.95), Share("presence", 0.98))
+    METRICS = (
+        Rate("within_cell", 0.95, "points within a heatmap cell"),
+        Rate("presence", 0.98, "points found by both or neither", gross=0.5),
+        Metric("point_error", 0.4, "farthest move, in heatmap cells", gross=FARTHEST - 1),
+    )
     DECODER = "ustk.custom.decoders:Landmarks"
     NAMES = "landmarks", "present"
     SWEEPS = Angles
@@ -138,8 +147,7 @@ class LandmarkTask(Task):
         return {"curvature_deg": pairs} if pairs else {}
 
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
-        presence, within_cell = _compare(expected, actual, self._cell)
-        return {"presence": [presence], "within_cell": [within_cell]}
+        return _compare(expected, actual, self._cell)
 
     def among_readings(
         self, final: Agreement, readings: Sequence[tuple[Tensors, Tensors]], example: Example
@@ -147,9 +155,14 @@ class LandmarkTask(Task):
         """The readings count together, since each has few landmarks."""
         if not readings:
             return final
-        each = np.ma.masked_invalid([_compare(*pair, CELL) for pair in readings])
-        means = each.mean(axis=0).filled(np.nan).tolist()
+        each = np.ma.masked_invalid([[*_compare(*pair, CELL).values()] for pair in readings])
+        means = each.mean(axis=(0, 2)).filled(np.nan).tolist()
         return {name: [*row, mean] for (name, row), mean in zip(final.items(), means, strict=True)}
+
+    def tolerances(self, outputs: Tensors, limits: Mapping[str, float]) -> dict[str, float]:
+        moved = limits["point_error"] * self._cell.max() * math.sqrt(outputs["present"].mean())
+        own = {"points": moved, "present": math.sqrt(1 - limits["presence"])}
+        return super().tolerances(outputs, limits) | own
 
     def readings(
         self, outputs: Tensors, example: Example, origin: tuple[int, int]
@@ -164,11 +177,19 @@ class LandmarkTask(Task):
             parts.append("too few frames of this sweep were accepted for an angle")
         return parts
 
-    def layers(self, outputs: Tensors, frame: Frame) -> dict[str, Image.Image]:
-        overlay = Image.fromarray(frame).convert("RGB")
-        radius, draw = max(overlay.width / 80, 2), ImageDraw.Draw(overlay)
+    def _rings(self, outputs: Tensors, frame: Frame) -> Image.Image:
+        rings = Image.new("L", frame.shape[1::-1])
+        radius, draw = max(rings.width / 80, 2), ImageDraw.Draw(rings)
         for x, y in self.points_at(outputs, frame):
             if math.isfinite(x):
-                draw.circle((x, y), radius, outline=colour_of(outputs), width=round(radius / 2))
+                draw.circle((x, y), radius, outline=255, width=round(radius / 2))
+        return rings
+
+    def difference(self, expected: Tensors, actual: Tensors, frame: Frame) -> Image.Image:
+        return ImageChops.difference(self._rings(expected, frame), self._rings(actual, frame))
+
+    def layers(self, outputs: Tensors, frame: Frame) -> dict[str, Image.Image]:
+        overlay = Image.fromarray(frame).convert("RGB")
+        overlay.paste(colour_of(outputs), mask=self._rings(outputs, frame))
         add_verdict(overlay, outputs)
         return {"overlay": overlay}

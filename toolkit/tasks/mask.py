@@ -1,7 +1,7 @@
 """Segmentation: outputs `mask`, `uncertainty` and `accepted`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +16,7 @@ from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import DECIDED, Agreement, Measured, Scores, Task
 from ustk.tasks.drawing import add_verdict, colour_of
-from ustk.tasks.metrics import Metric, Share
+from ustk.tasks.metrics import LOOK, Metric, Share
 
 NOMINAL_DEPTH_MM = 40  # gives the gate, and only the gate, a scale for a frame that has none
 
@@ -35,7 +35,10 @@ def mask_at(outputs: Tensors, shape: tuple[int, ...]) -> Mask:
 
 def _overlap(expected: Tensors, actual: Tensors) -> float:
     # Two empty masks would agree whatever the conversion did, so they earn no credit.
-    return dice(expected["mask"] > 0.5, actual["mask"] > 0.5, if_empty=math.nan)
+    before, after = expected["mask"], actual["mask"]
+    area = np.count_nonzero(before > 0.5) + np.count_nonzero(after > 0.5)
+    alike = (before > 0.5) & (after > 0.5) & (abs(before - after) < 0.5)
+    return float(2 * np.count_nonzero(alike) / area) if area else math.nan
 
 
 def _thickness(outputs: Tensors, example: Example, within: Mask | None = None) -> float | None:
@@ -50,7 +53,11 @@ def _thickness(outputs: Tensors, example: Example, within: Mask | None = None) -
 
 class MaskTask(Task):
     OUTPUTS = {"mask": (1, 1, "H", "W"), **DECIDED}
-    METRICS = (Share("selected_dice", 0.95), Share("mask_dice", 0.98), Metric("thickness_mm", 0.02))
+    METRICS = (
+        Share("selected_dice", 0.95, "overlap of the chosen masks", LOOK, gross=0.5),
+        Share("mask_dice", 0.98, "overlap with PyTorch's mask", gross=0.5),
+        Metric("thickness_mm", 0.02, "change in thickness"),
+    )
     DECODER = "ustk.custom.decoders:Mask"
     metric = "dice"
 
@@ -102,6 +109,14 @@ class MaskTask(Task):
         """Rounding can change the pick to a near tie, so the result has a limit of its own."""
         each = {"mask_dice": [_overlap(*pair) for pair in readings]} if readings else {}
         return each | {"selected_dice": final.pop("mask_dice")} | final
+
+    def tolerances(self, outputs: Tensors, limits: Mapping[str, float]) -> dict[str, float]:
+        changed = 2 * (1 - limits["mask_dice"]) * outputs["mask"].mean()
+        return super().tolerances(outputs, limits) | {"mask": math.sqrt(changed)}
+
+    def difference(self, expected: Tensors, actual: Tensors, frame: Frame) -> Image.Image:
+        gap = resize(abs(expected["mask"] - actual["mask"])[0, 0], frame.shape[:2])
+        return Image.fromarray(gap > 0.25).convert("L")
 
     def readings(
         self, outputs: Tensors, example: Example, origin: tuple[int, int]

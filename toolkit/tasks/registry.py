@@ -40,3 +40,8 @@ def task_for(model: Described, **settings: Any) -> Task:
 def metrics() -> dict[str, Metric]:
     """Every metric that the gate knows, by name."""
     return {m.name: m for own in (*(t.METRICS for t in TASKS.values()), GENERAL) for m in own}
+
+
+def metric_of(name: str) -> Metric:
+    """Of a name such as `mask_dice` or `output_error.angle`."""
+    return choose(metrics(), name.partition(".")[0], "limit")

@@ -1,6 +1,7 @@
 """A hip scan's quality: outputs `scores`, `probabilities`, `standard`, `confidence` and `cams`."""
 
-from collections.abc import Hashable, Iterable, Sequence
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from ustk.data.dataset import UNKNOWN, Dataset, Example, Sample
 from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Agreement, Choices, Result, Scores, Sweeps, Task
+from ustk.tasks.classes import logit_drift
 from ustk.tasks.drawing import ACCEPTED, REJECTED, caption
-from ustk.tasks.metrics import Share
+from ustk.tasks.metrics import FLIPS, PROBABILITY_ERROR, Rate
 
 CAM_OPACITY = 0.6
 
@@ -29,6 +31,13 @@ def losses(outputs: Tensors) -> list[str]:
     full_marks = dict(zip(MEMBERS, outputs["probabilities"][0, ends - 1], strict=True))
     lost = {member: MEMBERS[member][-1] - points for member, points in scored(outputs).items()}
     return sorted(filter(lost.get, lost), key=lambda member: (-lost[member], full_marks[member]))
+
+
+def _probabilities(expected: Tensors, actual: Tensors) -> tuple[np.ndarray, np.ndarray]:
+    """Those of the members that ran on both sides."""
+    before, after = expected["probabilities"], actual["probabilities"]
+    ran = (before != SKIPPED) & (after != SKIPPED)
+    return before[ran], after[ran]
 
 
 class BestFrames(Sweeps):
@@ -58,7 +67,7 @@ class ScoreTask(Task):
         "standard": (1,),
         "confidence": (1,),
     }
-    METRICS = (Share("members", 0.98),)
+    METRICS = (Rate("members", 0.98, "frames with the same score"), PROBABILITY_ERROR)
     SWEEPS = BestFrames
     metric = "accuracy"
 
@@ -92,10 +101,27 @@ class ScoreTask(Task):
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
         # One member's slip can skip another, and the run with no skips judges that other.
         before, after = expected["scores"][0], actual["scores"][0]
+        skipped = (before == SKIPPED) | (after == SKIPPED)
+        moved = np.abs(np.subtract(*_probabilities(expected, actual))).max(initial=0)
+        if np.array_equal(before == SKIPPED, after == SKIPPED):
+            moved = max(moved, abs(expected["confidence"] - actual["confidence"]).item())
         return {
-            "members": ((before == after) | (before == SKIPPED) | (after == SKIPPED))
-            .astype(float)
-            .tolist()
+            "members": ((before == after) | skipped).astype(float).tolist(),
+            PROBABILITY_ERROR.name: [float(moved)],
+        }
+
+    def drift(self, expected: Tensors, actual: Tensors) -> float:
+        before, after = _probabilities(expected, actual)
+        return logit_drift(before, after) if before.size else 0
+
+    def is_firm(self, outputs: Tensors, threshold: float) -> bool:
+        return not 0.2 < outputs["confidence"].item() < 0.8
+
+    def tolerances(self, outputs: Tensors, limits: Mapping[str, float]) -> dict[str, float]:
+        return {
+            "scores": math.sqrt(1 - limits["members"]),
+            "standard": math.sqrt(limits[FLIPS.name]),
+            **dict.fromkeys(("probabilities", "confidence"), limits[PROBABILITY_ERROR.name]),
         }
 
     def clearance(self, outputs: Tensors, thresholds: Iterable[float]) -> float:
