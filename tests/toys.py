@@ -38,6 +38,37 @@ def write_blobs(folder, count):
     return folder
 
 
+def scene(seed):
+    """A dark disc under a bright bar, and their class numbers."""
+    rng, label = np.random.default_rng(seed), blob(seed)[1].astype(np.uint8)
+    left, width = rng.integers(2, 10), rng.integers(12, 22)
+    label[(top := rng.integers(0, 24)) : top + 6, left : left + width] = 2
+    shades = np.array([130, 30, 230]) + rng.uniform(-10, 10, 3)
+    frame = shades[label] + rng.normal(0, rng.uniform(5, 22), label.shape)
+    return frame.clip(0, 255).astype(np.uint8), label
+
+
+def write_scenes(folder, count):
+    lines = ["image,mask,Area (px),shade"]
+    for index in range(count):
+        frame, label = scene(index)
+        Image.fromarray(frame).save(folder / f"scene{index}.png")
+        Image.fromarray(label).save(folder / f"classes{index}.png")
+        lines.append(
+            f"scene{index}.png,classes{index}.png,{np.sum(label == 1)},{frame.mean() / 255}"
+        )
+    (folder / "labels.csv").write_text("\n".join(lines))
+    return folder
+
+
+def three_shades():
+    """The logits of a scene's classes, from a frame of 0 to 1."""
+    layer = nn.Conv2d(1, 3, 1)
+    layer.weight.data = torch.tensor([0.0, -30, 30]).view(3, 1, 1, 1)
+    layer.bias.data = torch.tensor([0.0, 9.4, -21.2])
+    return layer
+
+
 class Scale(nn.Module):
     def __init__(self, factor, offset=0.0):
         super().__init__()
@@ -117,8 +148,8 @@ class TinySegmenter(nn.Sequential):
 
     HEAD = (64, 64)
 
-    def __init__(self, pretrained=False):
-        layers = nn.Conv2d(1, 8, 4, stride=4), nn.ReLU(), nn.Conv2d(8, 4, 1)
+    def __init__(self, pretrained=False, structures=1):
+        layers = nn.Conv2d(1, 8, 4, stride=4), nn.ReLU(), nn.Conv2d(8, structures + 3, 1)
         super().__init__(Scale(1 / 64, -1.5), *layers)
 
 

@@ -105,7 +105,7 @@ def evaluate(
         model = described = stored.pipeline(**options | config.RECIPE.among(asked))
         runtime = "pytorch"
     if not (task := task_for(described)).metric:
-        raise BadInput(f"{subject} only redraws frames. Join it to their reader with ustk pair.")
+        raise BadInput(f"{subject} {task.UNSCORED}")
     samples = task.labelled(dataset).split(split, labelled=True)
     if shape := described.input.fixed_shape:
         check_readable(samples, shape)
@@ -117,9 +117,11 @@ def evaluate(
     plots = []
     roc = result.roc
     if output:
-        from ustk.evaluation.plots import plot_agreement, plot_roc
+        from ustk.evaluation.plots import plot_agreement, plot_distributions, plot_roc
 
         plots = [str(plot_agreement(*item, output)) for item in result.measured.items()]
+        if by_class := task.distributions(result.scores):
+            plots.append(str(plot_distributions(task.metric, by_class, output)))
         plots += [str(plot_roc(roc, output))] if roc else []
     more = ({"plots": plots} if output else {}) | ({"roc": roc} if roc else {})
     print_metrics(about | more, result.metrics, as_json)

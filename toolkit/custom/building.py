@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.utils._pytree import keystr, tree_flatten_with_path, tree_leaves
 
 from ustk.custom import decoders
 from ustk.custom.channels import takes_colour
-from ustk.data.classes import class_name
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.models.config import Anatomy
 from ustk.phantoms.synth import KINDS
@@ -25,8 +25,15 @@ from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Shapes
 from ustk.tasks.registry import TASKS
 
-CONTINUOUS = ("probabilities", "uncertainty", "image")
+CONTINUOUS = ("probabilities", "uncertainty", "image", "values")
 NAME = re.compile(r"\w[\w.-]{0,99}")  # it becomes a file's
+
+
+class Tensors32(nn.Module):
+    """Whatever a module returns, as a flat tuple in float32."""
+
+    def forward(self, returned: Any) -> tuple[Tensor, ...]:
+        return tuple(leaf.float() for leaf in tree_leaves(returned) if isinstance(leaf, Tensor))
 
 
 def from_module(
@@ -56,20 +63,29 @@ def from_module(
     except (RuntimeError, AssertionError, ValueError) as error:
         given = [1, len(mean), *size[::-1]]
         raise BadInput(f"{name} fails on {given}. Check size, mean and std: {error}") from error
-    if not isinstance(head, Tensor):
+    kind, settings = choose(TASKS, task, "task"), {}
+    if not kind.OUTPUTS:
+        paths = [path for path, leaf in tree_flatten_with_path(head)[0] if isinstance(leaf, Tensor)]
+        keys = [re.sub(r"^\W*(?=\d|$)", "output_", keystr(path)) for path in paths]
+        labels = kind.names(name, labels or keys, len(paths))
+        network.add_module("tensors", Tensors32())
+        stages = [Stage("network", network, ("frame",), tuple(labels))]
+    elif not isinstance(head, Tensor):
         raise BadInput(f"{name} returns a {type(head).__name__}. Wrap it to return one tensor.")
-
-    kind, shape = choose(TASKS, task, "task"), list(head.shape)
-    decode = kind.DECODER and resolve_name(kind.DECODER)(shape, size, threshold, colours)
-    if not (decode and decode.fits()):
-        raise BadInput(
-            f"{name} returns {shape}, which from_module cannot read as the task {task!r}"
-        )
-    rgb = takes_colour(name, network, size, len(mean), colour)
-    stages = [
-        Stage("network", network, ("frame",), ("head",)),
-        Stage("decode", decode, decode.READS, tuple(kind.OUTPUTS), always_fp32=True),
-    ]
+    else:
+        shape = list(head.shape)
+        decode = kind.DECODER and resolve_name(kind.DECODER)(shape, size, threshold, colours)
+        if not (decode and decode.fits()):
+            raise BadInput(
+                f"{name} returns {shape}, which from_module cannot read as the task {task!r}"
+            )
+        labels = kind.names(name, labels, decode.count) if kind.NAMES else ()
+        settings = decode.task_settings
+        stages = [
+            Stage("network", network, ("frame",), ("head",)),
+            Stage("decode", decode, decode.READS, tuple(kind.OUTPUTS), always_fp32=True),
+        ]
+    rgb = takes_colour(name, stages[0].module, size, len(mean), colour)
     pipeline = from_stages(
         stages,
         task,
@@ -80,7 +96,7 @@ def from_module(
         anatomy=anatomy,
         colour=rgb,
     )
-    return replace(pipeline, task_settings=decode.task_settings, takes_grey=rgb and not colour)
+    return replace(pipeline, task_settings=settings, takes_grey=rgb and not colour)
 
 
 def from_stages(
@@ -104,6 +120,8 @@ def from_stages(
         raise BadInput(f"the threshold of {name} is {threshold}, but must be above zero")
     _require_names(name, stages)
     stages = tuple(replace(stage, module=_own_copy(stage.module)) for stage in stages)
+    if not wanted:  # the model says what its outputs are
+        extra_outputs = labels = [*dict.fromkeys([*(labels or stages[-1].outputs), *extra_outputs])]
     outputs = (*wanted, *(each for each in extra_outputs if each not in wanted))
     require_wiring([(stage.name, stage.wiring) for stage in stages], "frame", outputs)
     raw = [
@@ -115,7 +133,9 @@ def from_stages(
         input=_input(size, colour),
         stages=stages,
         outputs=outputs,
-        probes=tuple(dict.fromkeys(raw or (each for each in wanted if each in CONTINUOUS))),
+        probes=tuple(
+            dict.fromkeys(raw or [each for each in wanted if each in CONTINUOUS] or outputs)
+        ),
         threshold=threshold,
         phantom=anatomy,
         task_settings={"heatmap": heatmap} if heatmap else {},
@@ -127,7 +147,7 @@ def from_stages(
     recipe |= {"anatomy": anatomy} if anatomy == "carotid" else {}
     if kind.NAMES:
         key, output = kind.NAMES
-        recipe[key] = _labels(name, labels, pool[output].shape[1])
+        recipe[key] = kind.names(name, labels, pool[output].shape[1] if output else None)
     return replace(pipeline, recipe=recipe)
 
 
@@ -161,13 +181,6 @@ def _require_tensors(model: str, pool: Tensors, wanted: Shapes) -> None:
         sizes = zip(pattern, shape, strict=False)
         if len(shape) != len(pattern) or any(isinstance(p, int) and p != s for p, s in sizes):
             raise BadInput(f"{model} writes {name!r} as {list(shape)}, and not {list(pattern)}")
-
-
-def _labels(model: str, given: Sequence[str], count: int) -> list[str]:
-    labels = [class_name(label) for label in given] or [str(index) for index in range(count)]
-    if len(labels) != count or len(set(labels)) != count:
-        raise BadInput(f"{model} needs {count} different labels, in the order of its output")
-    return labels
 
 
 def _weights_sha256(stages: Sequence[Stage]) -> str:

@@ -1,5 +1,6 @@
 """From a plain network's one tensor to each task's outputs. All of them fail closed."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from torch.nn.functional import interpolate
 from ustk.families.classifier import family as classifier
 from ustk.families.evidential import MAP, is_sound
 from ustk.families.hourglass.decode import PLANE, PRESENT_ABOVE, Peaks
+from ustk.families.segmenter.decode import class_numbers
 
 
 class Colours(nn.Module):
@@ -31,6 +33,7 @@ class Decoder(nn.Module):
     """It returns its task's outputs, in order, for a network whose tensor has this shape."""
 
     READS: tuple[str, ...] = ("head", "frame")
+    LOGITS = False  # whether it reads the tensor as logits
 
     def __init__(
         self, shape: Sequence[int], size: Sequence[int], threshold: float, colours: Colours
@@ -47,12 +50,23 @@ class Decoder(nn.Module):
     def maps(self) -> int:
         return self.shape[1] if len(self.shape) == 4 else 0
 
+    @property
+    def count(self) -> int:
+        """Of the classes, landmarks or values, which labels name."""
+        return self.shape[1]
+
     def fits(self) -> bool:
         """Whether it can read a tensor of this shape."""
         return True
 
 
 class Classes(Decoder):
+    LOGITS = True
+
+    @property
+    def count(self) -> int:
+        return max(self.shape[1], 2)
+
     def fits(self) -> bool:
         return len(self.shape) == 2
 
@@ -70,6 +84,8 @@ def _decided(score: Tensor, found: Tensor, threshold: float) -> tuple[Tensor, Te
 class Mask(Decoder):
     """Uncertainty is the mask's expected share of false pixels, by the network's own odds."""
 
+    LOGITS = True
+
     def fits(self) -> bool:
         return self.maps in (1, 2)
 
@@ -81,6 +97,44 @@ class Mask(Decoder):
             logit = interpolate(logit, frame.shape[2:], mode="bilinear")
         mask = (logit > 0).float() * is_sound(head, frame)
         return mask, *_decided(score, mask.sum(MAP), self.threshold)
+
+
+class ClassMask(Decoder):
+    """As `Mask`, over every class but the background."""
+
+    LOGITS = True
+
+    def fits(self) -> bool:
+        return self.maps > 1
+
+    def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        logits = head[:, 1:] - head[:, :1]
+        # A softmax across channels is slow, and 1 - p would round to zero where it is sure.
+        odds = (head - head.amax(1, keepdim=True)).exp()
+        total, own = odds.sum(1, keepdim=True), odds[:, 1:]
+        others = odds[:, :1] + (own.sum(1, keepdim=True) - own)
+        probability = own / total
+        score = (probability * others / total).sum(MAP) / probability.sum(MAP).clamp(min=1e-12)
+        if logits.shape[2:] != frame.shape[2:]:
+            logits = interpolate(logits, frame.shape[2:], mode="bilinear")
+        mask = class_numbers(logits) * is_sound(head, frame)
+        return mask, *_decided(score, mask.sum(MAP), self.threshold)
+
+
+class Values(Decoder):
+    """As they are, or zeros for a rejected frame."""
+
+    @property
+    def count(self) -> int:
+        return math.prod(self.shape)
+
+    def fits(self) -> bool:
+        return self.count == max(self.shape, default=1) > 0
+
+    def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, Tensor]:
+        values = head.reshape(1, -1)
+        accepted = is_sound(values[:, :, None, None], frame).reshape(1)
+        return torch.where(accepted[:, None] > 0, values, torch.zeros_like(values)), accepted
 
 
 class Landmarks(Decoder):

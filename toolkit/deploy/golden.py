@@ -1,7 +1,7 @@
 """A bundle's self-test: phantoms, PyTorch's outputs on them, and tolerances from the limits."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -96,8 +96,14 @@ def _used(vectors: Sequence[Vector]) -> float:
 class SelfTest:
     """The error that the files make can choose among phantoms, but never moves a tolerance."""
 
-    def __init__(self, phantoms: Phantoms, saved: SavedFiles, limits: Limits) -> None:
+    def __init__(
+        self, phantoms: Phantoms, saved: SavedFiles, limits: Limits, scales: Mapping[str, float]
+    ) -> None:
         self._phantoms, self._saved, self._limits = phantoms, saved, limits
+        # A value's spread is the gate's: on phantoms it may hardly vary.
+        self._in_units = {
+            name: limits[name] * scale for name, scale in scales.items()
+        } | limits.root
         self._pipeline = pipeline = phantoms.traced.pipeline
         self._task, self._candidates = task_of(pipeline), candidates_for(saved, phantoms.traced)
         self._actual = cache(self._run)
@@ -112,7 +118,7 @@ class SelfTest:
     def _tolerances(self, expected: Tensors) -> dict[str, float]:
         """Each tensor's, on its relative error."""
         pipeline, limits, task = self._pipeline, self._limits, self._task
-        allowed = task.tolerances(expected, limits.root)
+        allowed = task.tolerances(expected, self._in_units)
         for stacks in (each for each in pipeline.readings if expected.keys() >= {*each.values()}):
             own = task.tolerances(
                 expected | {n: expected[s] for n, s in stacks.items()}, limits.root

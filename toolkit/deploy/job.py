@@ -136,7 +136,7 @@ class Export:
                 phantoms=phantoms,
             ).model_copy(update=self._about | chosen)
             self.traced.reference.keeps = True  # the phantoms are chosen, and then compared
-            self_test = SelfTest(self._phantoms, saved, settings.limits)
+            self_test = SelfTest(self._phantoms, saved, settings.limits, report.scales)
             if report.passed:
                 report = report.with_check(self_test.check())
             if phantoms and report.passed and not settings.pictures:

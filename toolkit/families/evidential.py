@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import softplus
 from typing_extensions import Self
 
+EVIDENCE_MAPS = 3
 EVIDENCE_CAP = 20.0
 EVIDENCE_FLOOR = 1e-6
 BETA_FLOOR = 0.2

@@ -11,7 +11,10 @@ from torch.nn.functional import pad
 from ustk.data.region import Region
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.families.layers import Resize
+from ustk.families.segmenter.decode import class_numbers
 from ustk.runtimes.manifest import Input
+from ustk.tasks.multiclass import TIE
+from ustk.tasks.registry import TASKS
 
 NATIVE = "region"  # a stage that reads this gets the crop before it is resized
 
@@ -49,6 +52,19 @@ class PlaceMask(PlaceMap):
         return (super().forward(x) > 0.5001).float()
 
 
+class PlaceClasses(PlaceMap):
+    """Each pixel takes the class that has most of it, as `classes_at` does on the host."""
+
+    def __init__(self, classes: int, shape: Shape, roi: Region, width: int, height: int) -> None:
+        super().__init__(shape, roi, width, height)
+        self.numbers = nn.Buffer(torch.arange(1.0, classes).view(1, -1, 1, 1))
+
+    def forward(self, x: Tensor) -> Tensor:
+        shares = super().forward(((x - self.numbers).abs() < 0.5).float())
+        background = 1 - shares.sum(1, keepdim=True)
+        return class_numbers(shares - TIE * self.numbers - background)
+
+
 class PlacePoints(nn.Module):
     def __init__(self, shape: Shape, roi: Region) -> None:
         super().__init__()
@@ -75,15 +91,18 @@ def framed(
     crop = Stage(
         "crop", Crop(roi, shape, keep_native=native), ("frame",), cropped, always_fp32=True
     )
+    box = shape, roi, width, height
+    classes = len(pipeline.recipe.get("classes", ()))
     placers: dict[str, tuple[nn.Module, tuple[str, ...]]] = {
-        "mask": (PlaceMask(shape, roi, width, height), ()),
+        "mask": (PlaceClasses(classes, *box) if classes else PlaceMask(*box), ()),
         "points": (PlacePoints(shape, roi), ("present",)),
         **{name: (PlaceMap((side, side), roi, width, height), ()) for name, side in maps.items()},
     }
+    own = {*TASKS[pipeline.task].OUTPUTS, *maps}  # and not a user's tensor of the same name
     places = (
         Stage(f"place_{name}", module, (name, *more), (name,), always_fp32=True)
         for name, (module, more) in placers.items()
-        if name in pipeline.outputs
+        if name in pipeline.outputs and name in own
     )
     frame = Input(shape=(1, channels, height, width), resize="none")
     return replace(pipeline, input=frame, stages=(crop, *pipeline.stages, *places))

@@ -213,6 +213,7 @@ def gate(
         subjects=subjects,
         confidence=rules.confidence,
         checks=checks,
+        scales={name: yardstick.scale(name) for name in shipped[0].levels},
         by=column,
         groups=groups,
         skips=running.skipping.cost(),

@@ -238,6 +238,7 @@ class Report(Parity):
     bundle: str | None = None
     subjects: int = 0
     confidence: float | None = None  # at which the bounds had to meet their limits
+    scales: dict[str, float] = {}  # what a check is a share of, such as a value's spread
     caveats: Sequence[str] = ()
     by: str | None = None
     groups: Sequence[Group] = ()

@@ -25,8 +25,8 @@ class Yardstick:
         self.limits, self._scales = limits, dict[str, float]()
         for name in frames[0].levels:
             if scale := metric_of(name).scale:
-                levels = np.nan_to_num([frame.levels[name] for frame in frames])
-                self._scales[name] = max(float(scale(levels)), TINY)
+                levels = np.ma.masked_invalid([frame.levels[name] for frame in frames]).compressed()
+                self._scales[name] = max(float(scale(levels)) if levels.size else 0, TINY)
 
     def scale(self, name: str) -> float:
         """What a metric's own limit is a share of."""

@@ -68,6 +68,8 @@ class Score(Result):
     runtime: str
     split: str
     dice: float | None = None
+    worst_class_dice: float | None = None
+    closeness: float | None = None
     f1: float | None = None
     accuracy: float | None = None
     auc: float | None = None

@@ -8,7 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from PIL import Image
 
+from ustk.data.classes import class_name
 from ustk.data.dataset import Dataset, Example, Sample
+from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import Input
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
@@ -17,7 +19,7 @@ from ustk.tasks.metrics import FLIPS, UNCERTAINTY_ERROR, Metric
 Scores = dict[str, float]  # of one frame against its label
 Result = dict[str, Any]  # a line of `run`
 # By a metric's name, a value for each thing that must meet its limit. NaN if a frame cannot tell.
-# A name such as `class_dice.nerve` gives one thing a check, and perhaps a limit, of its own.
+# A name such as `mask_dice.nerve` gives one thing a check, and perhaps a limit, of its own.
 Agreement = dict[str, list[float]]
 Shapes = Mapping[str, tuple[int | str, ...]]  # in which a letter stands for any size
 
@@ -50,12 +52,31 @@ class Task(ABC):
     METRICS: ClassVar[tuple[Metric, ...]]  # the one that says most comes first
     # As module:class, since it needs torch: what reads these outputs from a user's one tensor.
     DECODER: ClassVar[str | None] = None
-    NAMES: ClassVar[tuple[str, str] | None] = None  # a recipe's key, and the output that it names
+    # The recipe's key for its labels, and the output whose second axis they name, if one has such.
+    NAMES: ClassVar[tuple[str, str | None] | None] = None
     SWEEPS: ClassVar[type[Sweeps]] = Sweeps
     metric: ClassVar[str] = ""  # against labels, if it has any
+    UNSCORED: ClassVar[str] = "has no labels to be scored against. Use ustk run, or ustk parity."
 
     def __init__(self, input: Input, recipe: dict[str, Any]) -> None:
         self.input, self.recipe = input, recipe
+
+    @classmethod
+    def names(cls, model: str, given: Sequence[str], count: int | None) -> list[str]:
+        """A user's labels as the recipe holds them, for an output of `count` things, if known."""
+        names = [class_name(label) for label in given] or [*map(str, range(count or 0))]
+        if len(names) != count or len({*map(cls.key, names)} - {""}) != count:
+            raise BadInput(f"{model} needs {count} different labels, in the order of its output")
+        return names
+
+    @staticmethod
+    def key(name: str) -> str:
+        """What tells a label from the others."""
+        return name
+
+    @property
+    def keys(self) -> list[str]:
+        return [self.key(name) for name in self.recipe[self.NAMES[0]]] if self.NAMES else []
 
     def labelled(self, dataset: Dataset) -> Dataset:
         """The dataset with this task's kind of label, where it has them."""
@@ -77,6 +98,10 @@ class Task(ABC):
         self, samples: Sequence[Sample], scores: Sequence[Scores]
     ) -> dict[str, list[Measured]]:
         """Each measurement whose true values the labels give."""
+        return {}
+
+    def distributions(self, scores: Sequence[Scores]) -> dict[str, list[float]]:
+        """Each class's metric on the frames that have it, for a plot."""
         return {}
 
     def choices(self, scores: Sequence[Scores]) -> dict[str, Choices]:
@@ -142,6 +167,14 @@ class Task(ABC):
         self, outputs: Tensors, example: Example, origin: tuple[int, int]
     ) -> dict[str, Any]:
         """What `run` reports of a frame cut out at `origin`. A rejected one has no measurement."""
+        return {}
+
+    def series(self, result: Result) -> dict[str, dict[str, float | None]]:
+        """A result's measurements by kind and name, whose ranges a clip's summary gives."""
+        return {}
+
+    def arrays(self, outputs: Tensors) -> Tensors:
+        """What `run` saves whole, because no picture or number can stand for it."""
         return {}
 
     def findings(self, result: Result, numbers: Sequence[str]) -> list[str]:

@@ -38,6 +38,7 @@ class ImageTask(Task):
     OUTPUTS = {"image": (1, 1, "H", "W")}
     METRICS = (PSNR,)
     DECODER = "ustk.custom.decoders:Picture"
+    UNSCORED = "only redraws frames. Join it to their reader with ustk pair."
 
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
         return {PSNR.name: [psnr_db(expected["image"], actual["image"])]}

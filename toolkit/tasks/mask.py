@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image
 
 from ustk.data.dataset import UNKNOWN, Example, Sample
 from ustk.measurements.thickness import thickness_mm
@@ -15,7 +15,7 @@ from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import DECIDED, Agreement, Measured, Scores, Task
-from ustk.tasks.drawing import add_verdict, colour_of
+from ustk.tasks.drawing import add_verdict, colour_of, outline
 from ustk.tasks.metrics import LOOK, Metric, Share
 
 NOMINAL_DEPTH_MM = 40  # gives the gate, and only the gate, a scale for a frame that has none
@@ -124,9 +124,7 @@ class MaskTask(Task):
         accepted, readings = outputs["accepted"].item(), dict.fromkeys(("area_px", "area_mm2"))
         if accepted:
             pixels = int(np.count_nonzero(mask_at(outputs, example.frame.shape)))
-            side = example.spacing_mm
-            area = side and round(pixels * side**2 * example.aspect, 3)
-            readings = {"area_px": pixels, "area_mm2": area}
+            readings = {"area_px": pixels, "area_mm2": example.area_mm2(pixels)}
         if self._is_wall:
             imt = _thickness(outputs, example) if accepted else None
             readings["imt_mm"] = imt and round(imt, 3)
@@ -134,9 +132,7 @@ class MaskTask(Task):
 
     def layers(self, outputs: Tensors, frame: Frame) -> dict[str, Image.Image]:
         mask = Image.fromarray(mask_at(outputs, frame.shape)).convert("L")
-        outline = ImageChops.difference(mask, mask.filter(ImageFilter.BoxBlur(1)))
         overlay = Image.fromarray(frame).convert("RGB")
-        overlay.paste(colour_of(outputs), mask=mask.point(lambda inside: inside // 7))
-        overlay.paste(colour_of(outputs), mask=outline.point(lambda edge: 255 * (edge > 0)))
+        outline(overlay, mask, colour_of(outputs))
         add_verdict(overlay, outputs)
         return {"mask": mask, "overlay": overlay}

@@ -10,7 +10,10 @@ from ustk.tasks.image import ImageTask
 from ustk.tasks.landmarks import LandmarkTask
 from ustk.tasks.mask import MaskTask
 from ustk.tasks.metrics import GENERAL, Metric
+from ustk.tasks.multiclass import MultiClassTask
+from ustk.tasks.regression import RegressionTask
 from ustk.tasks.scores import ScoreTask
+from ustk.tasks.tensors import TensorTask
 
 
 class Described(Protocol):
@@ -26,10 +29,13 @@ class Described(Protocol):
 
 TASKS: dict[str, type[Task]] = {
     "mask": MaskTask,
+    "multiclass": MultiClassTask,
     "landmarks": LandmarkTask,
     "class": ClassTask,
     "scores": ScoreTask,
     "image": ImageTask,
+    "regression": RegressionTask,
+    "tensors": TensorTask,
 }
 
 

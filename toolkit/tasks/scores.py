@@ -9,14 +9,12 @@ from PIL import Image
 
 from ustk.data.classes import MEMBERS, SKIPPED, VERDICTS, with_scores
 from ustk.data.dataset import UNKNOWN, Dataset, Example, Sample
-from ustk.runtimes.resize import Frame, resize
+from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Agreement, Choices, Result, Scores, Sweeps, Task
 from ustk.tasks.classes import logit_drift
-from ustk.tasks.drawing import ACCEPTED, REJECTED, caption
+from ustk.tasks.drawing import ACCEPTED, REJECTED, caption, heated
 from ustk.tasks.metrics import FLIPS, PROBABILITY_ERROR, Rate
-
-CAM_OPACITY = 0.6
 
 
 def scored(outputs: Tensors) -> dict[str, int]:
@@ -159,7 +157,7 @@ class ScoreTask(Task):
         layers = {"overlay": Image.fromarray(frame).convert("RGB")}
         for place, member in enumerate(MEMBERS):
             if "cams" in outputs and member in given:
-                picture = layers[f"overlay-{member}"] = _heated(frame, outputs["cams"][0, place])
+                picture = layers[f"overlay-{member}"] = heated(frame, outputs["cams"][0, place])
                 caption(picture, f"{member} {given[member]}", "white", top=False)
         lines = "\n".join(f"{member} {given.get(member, 'skipped')}" for member in MEMBERS)
         caption(layers["overlay"], lines, "white", top=True)
@@ -167,10 +165,3 @@ class ScoreTask(Task):
             layers["overlay"], VERDICTS[standard], ACCEPTED if standard else REJECTED, top=False
         )
         return layers
-
-
-def _heated(frame: Frame, cam: np.ndarray) -> Image.Image:
-    heat = np.nan_to_num(resize(cam, frame.shape) / max(cam.max(), 1e-12))
-    picture = Image.fromarray(frame).convert("RGB")
-    picture.paste(REJECTED, mask=Image.fromarray((255 * CAM_OPACITY * heat).astype(np.uint8)))
-    return picture

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from ustk.families.evidential import MAP, Evidence, is_sound
+from ustk.families.evidential import EVIDENCE_MAPS, MAP, Evidence, is_sound
 
 Score = Callable[[Tensor, Evidence], Tensor]
 
@@ -29,6 +29,21 @@ def geometric_score(logit: Tensor, evidence: Evidence) -> Tensor:
     weight = torch.tanh(logit / 2).relu()
     logarithm = torch.log(uncertainty / (1 + uncertainty))
     return torch.exp((logarithm * weight).sum(MAP) / (weight.sum(MAP) + 1))
+
+
+def strongest(logits: Tensor) -> Tensor:
+    return logits if logits.shape[1] == 1 else logits.amax(1, keepdim=True)
+
+
+def class_numbers(logits: Tensor) -> Tensor:
+    """From a logit for each structure, against the background's zero. A tie goes to the first."""
+    count, best = logits.shape[1], strongest(logits)
+    if count == 1:
+        return (best > 0).float()
+    # As floats, since runtimes take many times as long over an argmax across channels.
+    from_last = torch.arange(count, 0, -1, dtype=torch.float32).view(1, -1, 1, 1)
+    winner = count + 1 - ((logits >= best).float() * from_last).amax(1, keepdim=True)
+    return winner * (best > 0).float()
 
 
 class BestCandidate(nn.Module):
@@ -55,8 +70,9 @@ class Decode(nn.Module):
         self.threshold = threshold
 
     def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        logit = head[:, :1]
-        mask = (self.refine(logit) > 0).float() * is_sound(head, frame)
-        score = self.score(logit, Evidence.from_raw(head[:, 1:]))
+        structures = head.shape[1] - EVIDENCE_MAPS
+        logits = head[:, :structures]
+        mask = class_numbers(self.refine(logits)) * is_sound(head, frame)
+        score = self.score(strongest(logits), Evidence.from_raw(head[:, structures:]))
         uncertainty = torch.where(mask.sum(MAP) > 0, score, torch.ones_like(score))
         return mask, uncertainty, (uncertainty < self.threshold).float()
