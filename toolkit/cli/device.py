@@ -1,6 +1,7 @@
 """The commands that need only the base install: run, verify, bench and doctor."""
 
 import platform
+from contextlib import nullcontext
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -21,6 +22,7 @@ from ustk.cli.output import (
 )
 from ustk.data.region import Region
 from ustk.inference import run as inference
+from ustk.inference.table import result_table
 from ustk.parity.record import record_of, verdict
 from ustk.progress import printable, status
 from ustk.runtimes import selftest
@@ -66,6 +68,9 @@ def run(
     video: Annotated[
         bool, typer.Option("--video", help="Write a clip's overlays as one MP4, with no pictures.")
     ] = False,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a row for each frame there.")
+    ] = None,
     device: Device = None,
     threads: Threads = None,
     throughput: Throughput = False,
@@ -78,15 +83,19 @@ def run(
     results = inference.run(
         bundle, inputs, output, spacing_mm=spacing, region=region, bits=bits, video=video
     )
-    for result in results:
-        if isinstance(result, UstkError):
-            complain(result)
-            code = max(code, result.exit_code)
-        elif as_json:
-            print_json(result)
-        else:
-            for line in filter(None, (lines.of_frame(result), of_clip(result))):
-                print(printable(line), flush=True)  # `say` would write over the bar
+    with result_table(csv) if csv else nullcontext() as add_row:
+        for result in results:
+            if isinstance(result, UstkError):
+                complain(result)
+                code = max(code, result.exit_code)
+                continue
+            if add_row:
+                add_row(result)
+            if as_json:
+                print_json(result)
+            else:
+                for line in filter(None, (lines.of_frame(result), of_clip(result))):
+                    print(printable(line), flush=True)  # `say` would write over the bar
     for line in lines.of_sweeps():
         say(line, "bold")
     if output:

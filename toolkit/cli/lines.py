@@ -26,6 +26,10 @@ def of_clip(result: Result) -> str | None:
         line += f", {clip['accepted']:.0%} accepted, changes of verdict {clip['changes']}"
     if clip.get("best_frame") is not None:
         line += f", best frame {clip['best_frame']}"
+    series = [(key, ranges) for key, ranges in clip.items() if isinstance(ranges, dict)]
+    for key, ranges in series[-1:]:  # the last is in millimetres, if any is
+        spans = (f"{name} {each['min']:.5g} to {each['max']:.5g}" for name, each in ranges.items())
+        line += f"; {key}: {', '.join(spans)}"
     return line
 
 

@@ -6,7 +6,9 @@ from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
+import numpy as np
 from PIL import Image
 from typing_extensions import Self
 
@@ -15,9 +17,11 @@ from ustk.data.listing import INDEX
 from ustk.folders import make_folder, new_file
 from ustk.inference.inputs import Shot
 from ustk.runtimes.errors import BadInput
+from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Result
 
 LINE_START = b'{"input": '
+ARRAYS = "tensors"  # among a line's pictures
 MAX_STEM_BYTES = 200  # leaves room for a frame's number and a layer's name
 
 Key = tuple[str, int, int]  # a file, its frame, and the view of that
@@ -63,10 +67,17 @@ class ResultFolder:
         """An earlier result that is now an input is no longer free to be replaced."""
         self._inputs = {p.name for p in map(Path.resolve, inputs) if p.parent == self._folder}
 
-    def add(self, shot: Shot, result: Result, layers: Mapping[str, Image.Image]) -> Result:
+    def add(
+        self, shot: Shot, result: Result, layers: Mapping[str, Image.Image], arrays: Tensors
+    ) -> Result:
         page = f".{shot.index:04d}" if shot.index else ""
         view = f".view{shot.view}" if shot.view else ""
-        names = self._names(shot, page + view, {layer: f"{layer}.png" for layer in layers})
+        endings = {layer: f"{layer}.png" for layer in layers}
+        names = self._names(
+            shot, page + view, endings | ({ARRAYS: "tensors.npz"} if arrays else {})
+        )
+        if arrays:
+            _save_arrays(arrays, self._folder / names[ARRAYS])
         for layer, picture in layers.items():
             picture.save(self._folder / names[layer], "PNG", compress_level=1)
         return self._record(shot, result, names)
@@ -138,6 +149,14 @@ class ResultFolder:
         self._video.__exit__(*error)  # an interrupted video does not replace a whole one
         if self._superseded:
             self._tidy()
+
+
+def _save_arrays(arrays: Tensors, path: Path) -> None:
+    """As `np.savez` does, whose keywords could not name a tensor `file`."""
+    with ZipFile(path, "w") as archive:
+        for name, values in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, values, allow_pickle=False)
 
 
 def _key(shot: Shot) -> Key:

@@ -22,6 +22,11 @@ from ustk.tasks.base import Result
 from ustk.tasks.registry import task_for
 
 MAX_PRINTED_VALUES = 64
+# A line's own keys, which a user's tensor of the same name must not take.
+OWN_KEYS = (
+    *("input", "frame", "view", "time_s", "spacing_mm", "spacing_x_mm", "roi", "warning"),
+    *("clip", "best", "source", "pictures"),
+)
 LOST_COLOUR = (
     "its colour was dropped. The model reads colour, but the bundle was gated on grey frames, "
     "and takes only those. Export it with data that has colour."
@@ -64,12 +69,14 @@ def run(
                     continue
                 result = _result(manifest, shot, pool)
                 result |= sweeps.after(shot.place, result, in_clip=shot.in_clip)
-                result |= clips.after(shot, pool) if shot.in_sequence else {}
+                result |= clips.after(shot, pool, result) if shot.in_sequence else {}
                 if folder and video and shot.in_sequence:
                     overlay = _put_back("overlay", task.overlay(pool, shot.part), shot)
                     result = folder.add_to_video(shot, result, overlay)
                 elif folder:
-                    result = folder.add(shot, result, _pictures(manifest, shot, pool))
+                    result = folder.add(
+                        shot, result, _pictures(manifest, shot, pool), task.arrays(pool)
+                    )
                 yield result
 
 
@@ -111,7 +118,7 @@ def _put_back(name: str, layer: Image.Image, shot: Shot) -> Image.Image:
 def _small(outputs: Tensors) -> Result:
     """The outputs that fit on a line, without their batch axis. JSON has null for NaN."""
     return {
-        name: np.ma.masked_invalid(values).tolist()[0]
+        name: np.ma.masked_invalid(values[0] if values.shape[:1] == (1,) else values).tolist()
         for name, values in outputs.items()
-        if values.size <= MAX_PRINTED_VALUES
+        if values.size <= MAX_PRINTED_VALUES and name not in OWN_KEYS
     }
