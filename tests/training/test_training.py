@@ -53,6 +53,24 @@ def test_a_trained_model_goes_through_export_and_parity(train, blobs, tmp_path):
     assert "hash differs" in run_ustk(*parity, "--model", tmp_path / "other", code=2).stderr
 
 
+def test_a_segmenter_learns_several_classes(tmp_path):
+    model, data = tmp_path / "model", ["--data", toys.write_scenes(tmp_path, 50)]
+    words = "train", "segmenter", *data, "-o", model
+    assert "Drop --phantoms" in run_ustk(*words, "--phantoms", 9, code=2).stderr
+    run_ustk(*words, "--steps=100", "--labels=Disc, bar")
+    config = read_config(model)
+    assert (config.task, config.classes) == ("multiclass", ("background", "disc", "bar"))
+    assert 0 < config.threshold < 1
+    [report] = ustk_json(
+        "export", model, *data, "--target=onnx", "--precision=fp32", "-o", tmp_path
+    )
+    assert {"mask_dice.disc", "mask_dice.bar"} <= {check["name"] for check in report["checks"]}
+    metrics = ustk_json("eval", report["bundle"], *data)
+    assert metrics["worst_class_dice"] > 0.8 and metrics["accepted"] >= 0.7
+    pair = "pair", "trust", model, "-o", tmp_path / "paired"
+    assert "multiclass" in run_ustk(*pair, code=2).stderr
+
+
 def test_the_seed_fixes_the_weights(train):
     first, again, other = train("a"), train("b"), train("c", "--seed", 1)
     assert first.weights_sha256 == again.weights_sha256 != other.weights_sha256

@@ -8,7 +8,7 @@ import typer
 
 from ustk.cli.options import DATA_HELP, Data, Json, Seed, above_zero
 from ustk.cli.output import print_metrics
-from ustk.data.classes import class_name
+from ustk.data.classes import class_names_in
 from ustk.data.dataset import open_dataset
 from ustk.families.classifier import MAX_CLASSES
 from ustk.families.tisa import MAX_STEPS
@@ -86,6 +86,9 @@ def train(
     phantoms: Annotated[int, typer.Option(min=0, help="Mix in this many phantoms.")] = 0,
     pretrained: Pretrained = False,
     accept: Accept = None,
+    labels: Annotated[
+        str | None, typer.Option(metavar="A,B,...", help="Names for the classes in the masks.")
+    ] = None,
     backbone: Backbones = None,
     known: Annotated[Path | None, trust("D", "The known device's frames.")] = None,
     simulate: Annotated[
@@ -234,7 +237,7 @@ def mimic(
 ) -> None:
     """Distil a deployed segmenter or classifier into a copy that TRUST can train against."""
     require("train")
-    names = tuple(filter(None, map(class_name, classes.split(","))))
+    names = class_names_in(classes)
     if len(set(names)) < len(names) or len(names) > MAX_CLASSES:
         raise BadInput(f"--classes must name at most {MAX_CLASSES} classes, each once")
     dataset = open_dataset(data)

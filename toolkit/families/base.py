@@ -144,10 +144,11 @@ class FrontEnd(Family[ConfigT, OptionsT, RecipeT]):
         model = load_model(folder)
         own = config_type(self.name)
         assert issubclass(own, FrontEndConfig)
-        if model.config.TASK not in own.FEEDS:
+        if model.config.task not in own.FEEDS or isinstance(model.config, FrontEndConfig):
             fed = " or ".join(name for name in FAMILIES if config_type(name).TASK in own.FEEDS)
             raise BadInput(
-                f"{model.name} is a {model.config.family}, and {self.name} can feed a {fed}"
+                f"{model.name} is a {model.config.family} with the task {model.config.task!r}, and "
+                f"{self.name} can feed a {fed}, of the task {' or '.join(map(repr, own.FEEDS))}"
             )
         return model
 

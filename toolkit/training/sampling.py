@@ -84,12 +84,12 @@ def class_targets(examples: Sequence[Example], device: torch.device) -> Tensor:
     return torch.tensor([example.classes for example in examples], device=device)[:, 0]
 
 
-def mask_targets(examples: Sequence[Example], device: torch.device) -> Tensor:
-    """Two maps for each frame: inside, and untraced."""
+def mask_targets(examples: Sequence[Example], device: torch.device, structures: int = 1) -> Tensor:
+    """For each frame, a map of each structure and one of what is untraced."""
     maps = [
         [
             resize(np.asarray(example.label == value, np.uint8), (SIDE, SIDE))
-            for value in (1, UNKNOWN)
+            for value in (*range(1, structures + 1), UNKNOWN)
         ]
         for example in examples
     ]
@@ -97,6 +97,6 @@ def mask_targets(examples: Sequence[Example], device: torch.device) -> Tensor:
 
 
 def on_grid(targets: Tensor, head: Tensor) -> tuple[Tensor, Tensor]:
-    """The shares of each of the head's cells that are inside, and that were traced."""
-    inside, untraced = adaptive_avg_pool2d(targets, (head.size(2), head.size(3))).chunk(2, dim=1)
-    return inside, 1 - untraced
+    """The shares of each of the head's cells that are in each structure, and that were traced."""
+    shares = adaptive_avg_pool2d(targets, (head.size(2), head.size(3)))
+    return shares[:, :-1], 1 - shares[:, -1:]

@@ -75,10 +75,21 @@ def test_enlarging_is_bilinear():
     )
 
 
+@pytest.mark.parametrize(
+    ("size", "phantom"), [("edge", "lesion"), ("edge", "carotid"), ("paper", "hip")]
+)
+def test_each_network_has_a_logit_for_each_structure(size, phantom):
+    config = Config(family="segmenter", size=size, phantom=phantom, classes=("0", "1", "2", "3"))
+    with torch.device("meta"):
+        assert build_network(config)(torch.zeros(2, *INPUT_SHAPE[1:])).shape[1] == 3 + 3
+
+
+@pytest.mark.parametrize("structures", [1, 3])
 @pytest.mark.parametrize("size", ["edge", "paper"])
-def test_untraced_columns_get_no_gradient(size):
-    head, targets = random(0, 2, 4, 8, 8).requires_grad_(), torch.zeros(2, 2, 8, 8)
-    targets[:, 0, 2:5, :4] = targets[:, 1, :, 4:] = 1
+def test_untraced_columns_get_no_gradient(size, structures):
+    head = random(0, 2, structures + 3, 8, 8).requires_grad_()
+    targets = torch.zeros(2, structures + 1, 8, 8)
+    targets[:, 0, 2:5, :4] = targets[:, -1, :, 4:] = 1
     family.loss(size, head, targets).backward()
     assert head.grad[..., :4].all()
     assert not head.grad[..., 4:].any()

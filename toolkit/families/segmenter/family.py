@@ -7,13 +7,15 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import pad
 
+from ustk.data.class_masks import classes_to_learn
+from ustk.data.classes import class_names_in
 from ustk.data.dataset import Dataset, Example
 from ustk.data.variants import at_most
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.families.base import Family, FamilyOptions, Metrics, assemble
-from ustk.families.evidential import MAP, Evidence
+from ustk.families.evidential import EVIDENCE_MAPS, Evidence
 from ustk.families.layers import Resize
 from ustk.families.segmenter import Config
 from ustk.families.segmenter.decode import BestCandidate, Decode, geometric_score, min_max_score
@@ -21,7 +23,9 @@ from ustk.families.segmenter.networks import BandUNet, EdgeUNet, PaperUNet
 from ustk.models.checkpoints import Renames, load_strictly, read_tensors
 from ustk.models.config import MASKED_PHANTOMS, SIDE, Anatomy, Recipe
 from ustk.models.store import Model
+from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
+from ustk.tasks.multiclass import MultiClassTask
 from ustk.training.augmentation import Moves, lift_probe, move, stack_frames, vary_intensity
 from ustk.training.loop import Run, Schedule
 from ustk.training.sampling import CPU, TrainingData, anatomy_in, mask_targets, on_grid
@@ -46,21 +50,25 @@ AUTHORS_NAMES: Renames = (
 
 
 def loss(size: str, head: Tensor, targets: Tensor, *, thin: bool = False) -> Tensor:
-    """Cross-entropy, Dice and evidential loss. `targets` has two maps: inside, and untraced."""
-    logit = head[:, :1]
+    """Cross-entropy, Dice and evidential loss. `targets` maps each structure, and the untraced."""
+    logits, raw = head.split([head.shape[1] - EVIDENCE_MAPS, EVIDENCE_MAPS], dim=1)
     inside, known = on_grid(targets, head)
-    probability = logit.sigmoid()
+    log_shares = pad(logits.float(), (0, 0, 0, 0, 1, 0)).log_softmax(1)  # background first
+    shares = torch.cat([1 - inside.sum(1, keepdim=True), inside], 1)
+    probability = log_shares[:, 1:].exp()
 
     # The paper pools Dice over the batch. Frame by frame, a small lesion counts as much as a
     # large one, and a lighter evidential term leaves the mask to the other two.
-    pooled, smoothing, weight = ((0, *MAP), 1e-6, 1.0) if size == "paper" else (MAP, 1.0, 0.1)
+    pooled, smoothing, weight = ((0, 2, 3), 1e-6, 1.0) if size == "paper" else ((2, 3), 1.0, 0.1)
     overlap = (known * probability * inside).sum(pooled)
     # A band's cells are partly covered, and only squares make their true share the optimum.
     areas = probability**2 + inside**2 if thin else probability + inside
     dice = (2 * overlap + smoothing) / ((known * areas).sum(pooled) + smoothing)
 
-    per_cell = binary_cross_entropy_with_logits(logit, inside, reduction="none")
-    per_cell = per_cell + weight * Evidence.from_raw(head[:, 1:]).loss(inside - probability)
+    # One evidence serves all classes. Its error is the probability that lies in a wrong one.
+    error = (shares - log_shares.exp()).abs().sum(1, keepdim=True) / 2
+    per_cell = -(shares * log_shares).sum(1, keepdim=True)
+    per_cell = per_cell + weight * Evidence.from_raw(raw).loss(error)
     return (known * per_cell).sum() / known.sum().clamp(min=1) + 1 - dice.mean()
 
 
@@ -80,11 +88,11 @@ def level_band(network: BandUNet, examples: Sequence[Example]) -> None:
 
 
 def augmented(
-    anatomy: str, examples: Sequence[Example], device: torch.device
+    anatomy: str, examples: Sequence[Example], device: torch.device, structures: int = 1
 ) -> tuple[Tensor, Tensor]:
-    """Frames and the two maps of `loss`, moved together."""
+    """Frames and the maps of `loss`, moved together."""
     frames = stack_frames(examples, device)
-    labels = mask_targets(examples, device)
+    labels = mask_targets(examples, device, structures)
     labels[lift_probe(frames)] = 0
     maps = torch.cat([frames, labels], dim=1)
     if anatomy == "carotid":  # a reflected far wall would be a near one, and haze hides the intima
@@ -100,9 +108,17 @@ def augmented(
 def batch_loss(
     config: Config, model: nn.Module, examples: Sequence[Example], device: torch.device
 ) -> Tensor:
-    frames, labels = augmented(config.phantom, examples, device)
+    frames, labels = augmented(config.phantom, examples, device, config.structures)
     thin = (config.size, config.phantom) == ("edge", "carotid")
     return loss(config.size, model(frames), labels, thin=thin)
+
+
+def _classes(dataset: Dataset, typed: str) -> tuple[str, ...]:
+    if not (found := classes_to_learn(dataset, class_names_in(typed))):
+        return ()
+    names = MultiClassTask.names("the segmenter", found, len(found))
+    status.print(printable(f"Classes: {', '.join(f'{n} {name}' for n, name in enumerate(names))}"))
+    return tuple(names)
 
 
 class Options(FamilyOptions):
@@ -110,6 +126,7 @@ class Options(FamilyOptions):
     phantoms: int = 0
     pretrained: bool = False
     accept: float | None = None
+    labels: str | None = None
 
 
 class Segmenter(Family[Config, Options]):
@@ -118,13 +135,15 @@ class Segmenter(Family[Config, Options]):
 
     def build(self, config: Config, *, pretrained: bool = False) -> nn.Module:
         if config.size == "edge" and config.phantom != "carotid":
-            return EdgeUNet(pretrained=pretrained)
+            return EdgeUNet(pretrained=pretrained, structures=config.structures)
         if pretrained:
             raise BadInput(
                 f"the {config.size}-size {config.phantom} segmenter has no pretrained encoder. "
                 "Drop --pretrained."
             )
-        return BandUNet() if config.size == "edge" else PaperUNet(bilinear=config.bilinear)
+        if config.size == "edge":
+            return BandUNet(structures=config.structures)
+        return PaperUNet(bilinear=config.bilinear, structures=config.structures)
 
     def pipeline(self, model: Model[Config, Any], recipe: Recipe) -> Pipeline:
         if model.config.size == "edge":
@@ -140,13 +159,14 @@ class Segmenter(Family[Config, Options]):
 
     def train(self, dataset: Dataset, options: Options, run: Run) -> Metrics:
         anatomy = options.anatomy or anatomy_in(dataset)
-        if options.phantoms and anatomy not in MASKED_PHANTOMS:
+        classes = _classes(dataset, options.labels or "")
+        if options.phantoms and (classes or anatomy not in MASKED_PHANTOMS):
             raise BadInput(f"{anatomy} phantoms have other labels than this data. Drop --phantoms.")
-        config = Config(family=self.name, size=options.size, phantom=anatomy)
+        config = Config(family=self.name, size=options.size, phantom=anatomy, classes=classes)
         data = TrainingData(config, dataset, options.seed, options.phantoms)
         network = run.initialised(self.build, config, pretrained=options.pretrained)
         run.fit(network, data, partial(batch_loss, config), SCHEDULES[config.size])
-        if isinstance(network, BandUNet):
+        if isinstance(network, BandUNet) and config.structures == 1:
             level_band(network, data.real)
         model = run.model(config, network)
         return self.validate_and_save(model, run.origin(data.summary), data.val, options.accept)

@@ -1,13 +1,23 @@
-"""Evidential U-Nets. Each maps a frame of 0 to 255 to raw maps: logit, v, alpha and beta."""
+"""Evidential U-Nets. Each maps a frame of 0 to 255 to raw maps.
+
+Those are a logit for each structure, against the background's zero, and then v, alpha and beta.
+"""
 
 import timm
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, interpolate, max_pool2d
 
+from ustk.families.evidential import EVIDENCE_MAPS
 from ustk.families.layers import PlainUNet, conv_bn_relu
 
-HEAD_CHANNELS = 4
+
+def sparse_head(inputs: int, structures: int) -> nn.Conv2d:
+    """It starts out knowing that most of a frame is background."""
+    head = nn.Conv2d(inputs, structures + EVIDENCE_MAPS, 1)
+    assert head.bias is not None
+    nn.init.constant_(head.bias[:structures], -2.5)
+    return head
 
 
 def double_conv(
@@ -23,7 +33,11 @@ class PaperUNet(nn.Module):
     """TISA's segmenter: five levels, and a head at full resolution."""
 
     def __init__(
-        self, widths: tuple[int, ...] = (64, 128, 256, 512, 1024), *, bilinear: bool = False
+        self,
+        widths: tuple[int, ...] = (64, 128, 256, 512, 1024),
+        *,
+        bilinear: bool = False,
+        structures: int = 1,
     ) -> None:
         super().__init__()
         narrow = widths[-2::-1]
@@ -39,7 +53,7 @@ class PaperUNet(nn.Module):
         self.fuse = nn.ModuleList(
             double_conv(2 * w, outputs, middle=w) for w, outputs in zip(narrow, halved, strict=True)
         )
-        self.head = nn.Conv2d(widths[0], HEAD_CHANNELS, 1)
+        self.head = nn.Conv2d(widths[0], structures + EVIDENCE_MAPS, 1)
 
     def forward(self, frame: Tensor) -> Tensor:
         x = frame / 127.5 - 1
@@ -61,7 +75,7 @@ class EdgeUNet(nn.Module):
     ENCODER = "resnet18.tv_in1k"
     HEAD = (64, 64)
 
-    def __init__(self, *, pretrained: bool = False) -> None:
+    def __init__(self, *, pretrained: bool = False, structures: int = 1) -> None:
         super().__init__()
         self.encoder = timm.create_model(
             self.ENCODER, pretrained, features_only=True, out_indices=(0, 1, 2, 3), in_chans=1
@@ -72,9 +86,7 @@ class EdgeUNet(nn.Module):
         self.fuse = nn.ModuleList(
             [conv_bn_relu(128 + 96, 96), conv_bn_relu(64 + 64, 64), double_conv(64 + 32, 32, 1)]
         )
-        self.head = nn.Conv2d(32, HEAD_CHANNELS, 1)
-        assert self.head.bias is not None
-        nn.init.constant_(self.head.bias[:1], -2.5)  # most of a frame is background
+        self.head = sparse_head(32, structures)
 
     def forward(self, frame: Tensor) -> Tensor:
         *skips, x = self.encoder(avg_pool2d(frame, 2) / 64 - 1.5)
@@ -88,7 +100,9 @@ class BandUNet(PlainUNet):
 
     HEAD = (128, 64)
 
-    def __init__(self, widths: tuple[int, ...] = (16, 32, 48, 64, 80)) -> None:
+    def __init__(
+        self, widths: tuple[int, ...] = (16, 32, 48, 64, 80), *, structures: int = 1
+    ) -> None:
         super().__init__()
         top = widths[0]
         self.stem = nn.Sequential(
@@ -98,9 +112,7 @@ class BandUNet(PlainUNet):
             conv_bn_relu(top, top),
         )
         self.add_levels(widths, conv_bn_relu)
-        self.head = nn.Conv2d(top, HEAD_CHANNELS, 1)
-        assert self.head.bias is not None
-        nn.init.constant_(self.head.bias[:1], -2.5)
+        self.head = sparse_head(top, structures)
 
     def forward(self, frame: Tensor) -> Tensor:
         # The root spreads the dark greys, in which a faint intima lies.
