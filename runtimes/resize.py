@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ustk.runtimes.errors import BadInput
 
 Frame = NDArray[np.uint8]  # grey (height, width), or RGB (height, width, 3)
-Indices = NDArray[np.intp]
+Places = list[NDArray[np.intp]]
 
 BAND_VALUES = 1 << 16  # a band this small stays in the cache
 
@@ -26,10 +26,13 @@ _scratch = _Scratch()
 
 
 @lru_cache(maxsize=64)
-def _taps(source: int, target: int) -> tuple[Indices, Indices, NDArray[Any]]:
+def _taps(source: int, target: int, channels: int = 1) -> tuple[Places, Places, NDArray[Any]]:
+    """For each channel, the places of the values before and after. Then the share of the second."""
     position = np.clip((np.arange(target) + 0.5) * source / target - 0.5, 0, source - 1)
     before = position.astype(np.intp)
-    return before, np.minimum(before + 1, source - 1), (position - before).astype(np.float32)
+    after, share = np.minimum(before + 1, source - 1), (position - before).astype(np.float32)
+    starts, ends = ([each * channels + c for c in range(channels)] for each in (before, after))
+    return starts, ends, share
 
 
 def _blend(start: NDArray[np.float32], end: NDArray[np.float32], share: NDArray[Any]) -> None:
@@ -44,28 +47,31 @@ def resize(image: NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.float32]:
 
     `shape` starts with the height and width. Each channel of a colour image is resized alone.
     """
-    shape = shape[:2]
-    if image.ndim == 3:
-        return np.stack([resize(plane, shape) for plane in image.transpose(2, 0, 1)]).transpose(
-            1, 2, 0
-        )
-    if image.shape == shape:
-        return np.ascontiguousarray(image, dtype=np.float32)
-    image, result = np.ascontiguousarray(image), np.empty(shape, np.float32)
-    above, below, down = _taps(image.shape[0], shape[0])
-    left, right, across = _taps(image.shape[1], shape[1])
-    width, widest = image.shape[1], max(image.shape[1], shape[1])
+    planes = _planes(image, *shape[:2])
+    return planes[0] if image.ndim == 2 else planes.transpose(1, 2, 0)
+
+
+def _planes(image: NDArray[Any], height: int, width: int) -> NDArray[np.float32]:
+    """The resized image, with its channels first."""
+    image = np.atleast_3d(image)
+    if image.shape[:2] == (height, width):
+        return np.ascontiguousarray(image.transpose(2, 0, 1), dtype=np.float32)
+    result = np.empty((image.shape[2], height, width), np.float32)
+    (above,), (below,), down = _taps(image.shape[0], height)
+    lefts, rights, across = _taps(image.shape[1], width, image.shape[2])
+    image = np.ascontiguousarray(image.reshape(len(image), -1))
+    length, widest = image.shape[1], max(image.shape[1], width)
     first, second = _scratch.values if widest <= BAND_VALUES else np.empty((2, widest), np.float32)
-    height = len(first) // widest
-    for top in range(0, shape[0], height):
-        band = slice(top, top + height)
-        done = result[band]
-        upper, rows = (each[: len(done) * width].reshape(-1, width) for each in (first, second))
+    step = len(first) // widest
+    for top in range(0, height, step):
+        band, count = slice(top, top + step), min(step, height - top)
+        upper, rows = (each[: count * length].reshape(-1, length) for each in (first, second))
         upper[...], rows[...] = image.take(above[band], 0), image.take(below[band], 0)
         _blend(upper, rows, down[band, None])
-        # "wrap" spares a bounds check on every pixel.
-        start = rows.take(left, 1, first[: done.size].reshape(done.shape), "wrap")
-        _blend(start, rows.take(right, 1, done, "wrap"), across)
+        for done, left, right in zip(result[:, band], lefts, rights, strict=True):
+            # "wrap" spares a bounds check on every pixel.
+            start = rows.take(left, 1, first[: done.size].reshape(done.shape), "wrap")
+            _blend(start, rows.take(right, 1, done, "wrap"), across)
     return result
 
 
@@ -93,7 +99,5 @@ def to_input(frame: Frame, shape: tuple[int, ...], *, exact: bool = False) -> ND
         )
     if exact:
         require_shape(frame, shape[2:])
-    resized = resize(frame, shape[2:])
-    if frame.ndim == 3:
-        return resized.transpose(2, 0, 1)[None]  # which is how it lies in memory
-    return resized[None, None].repeat(3, axis=1) if colour else resized[None, None]
+    planes = _planes(frame, *shape[2:])[None]
+    return planes.repeat(3, axis=1) if colour and frame.ndim == 2 else planes
