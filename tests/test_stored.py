@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import doppler
 import numpy as np
 import pytest
 import toys
@@ -61,6 +62,12 @@ def test_a_bundle_of_0_4_0(name):
     assert ustk_json("verify", STORED / "0.4.0" / name)["passed"]
     mask = mask_at(ustk.load(STORED / "0.4.0" / name)(frame), truth.shape)
     assert dice(mask, truth, if_empty=0) > 0.85
+
+
+def test_a_colour_bundle_of_0_6_0():
+    assert ustk_json("verify", folder := STORED / "0.6.0/colour-int8")["passed"]
+    answers = [ustk.load(folder)(doppler.scan(seed)[0])["probabilities"] for seed in (0, 1)]
+    assert [each.argmax() for each in answers] == [0, 1]
 
 
 @pytest.mark.parametrize(
