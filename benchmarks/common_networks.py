@@ -23,10 +23,10 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from transformers import Dinov2Model
 
 from ustk import CheckFailed, custom
-from ustk.custom.decoders import Colours
 from ustk.data.classes import with_classes
 from ustk.data.dataset import open_dataset
 from ustk.export.pipeline import Pipeline
+from ustk.families.imported.decoders import Colours
 from ustk.parity.limits import agreement_of
 from ustk.parity.report import Report
 from ustk.runtimes.resize import resize

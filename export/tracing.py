@@ -21,13 +21,14 @@ from ustk.calibration.qdq import Plan, int8_share, quantize
 from ustk.calibration.recording import pools, record
 from ustk.calibration.statistics import Calibration, Calibrator
 from ustk.export.answers import Answers
+from ustk.export.onnx_module import OPSET, OnnxModule
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.runtimes.backends.onnx_runtime import OnnxSession
+from ustk.runtimes.errors import CheckFailed
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Graph, Step, Tensors
 
-OPSET = 18
 SECOND_PASS_EVERY, LEAST_SECOND_PASS = 4, 16  # frames
 
 Track = Callable[[Sequence[Tensors], str], Iterable[Tensors]]
@@ -56,21 +57,37 @@ class TracedStage:
     def precision(self, asked: Precision) -> Precision:
         return "fp32" if self.stage.always_fp32 else asked
 
-    @cached_property
-    def fp32(self) -> onnx.ModelProto:
+    def _exported(self) -> onnx.ModelProto:
+        stage = self.stage
+        inputs, outputs = list(stage.wiring.inputs), list(stage.wiring.outputs)
+        if isinstance(stage.module, OnnxModule):
+            return stage.module.graph(inputs, outputs)
         logging.getLogger("torch.onnx").setLevel(logging.ERROR)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)
-            program = torch.onnx.export(
-                self.stage.module,
-                self.stage.arguments(self.example),
-                input_names=list(self.stage.wiring.inputs),
-                output_names=list(self.stage.wiring.outputs),
-                opset_version=OPSET,
-                verbose=False,
-            )
+            try:
+                program = torch.onnx.export(
+                    stage.module,
+                    stage.arguments(self.example),
+                    input_names=inputs,
+                    output_names=outputs,
+                    opset_version=OPSET,
+                    verbose=False,
+                )
+            except torch.onnx.OnnxExporterError as error:  # whose own text is a page of advice
+                cause: BaseException = error
+                while cause.__cause__:
+                    cause = cause.__cause__
+                line = str(cause).partition("\n")[0]
+                raise CheckFailed(
+                    f"ONNX cannot express stage {stage.name!r}: {line:.300}"
+                ) from error
         assert program is not None
-        model = onnx.shape_inference.infer_shapes(program.model_proto)
+        return onnx.shape_inference.infer_shapes(program.model_proto)
+
+    @cached_property
+    def fp32(self) -> onnx.ModelProto:
+        model = self._exported()
         graph = model.graph
         for node in graph.node:
             notes = {note.key: note.value for note in node.metadata_props}

@@ -129,7 +129,7 @@ def test_the_users_module_is_left_as_it_is():
         ({"mean": (0, 0, 0), "std": (1, 1, 1)}, "Check size, mean and std"),
         ({"std": (0,)}, "above zero"),
         ({"task": "landmarks", "labels": ("a", "b")}, "needs 1 different labels"),
-        ({"module": nn.MaxPool2d(2, return_indices=True)}, "returns a tuple"),
+        ({"module": nn.MaxPool2d(2, return_indices=True), "head": 1}, "of torch.int64"),
     ],
 )
 def test_a_mistake_is_named_at_once(changes, cause):

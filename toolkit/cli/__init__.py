@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from ustk.cli import ci, data, deploy, device, explain, models, train
+from ustk.cli import ci, data, deploy, device, explain, importing, models, train
 from ustk.cli.output import complain
 from ustk.runtimes.errors import BadInput, UstkError
 
@@ -39,7 +39,7 @@ app.command("models")(models.list_models)
 app.command()(device.doctor)
 app.add_typer(data.app, name="data")
 app.command()(train.train)
-app.command("import")(train.import_checkpoint)
+app.add_typer(importing.app, name="import")
 app.command()(train.pair)
 app.command()(train.distill)
 app.command()(train.mimic)

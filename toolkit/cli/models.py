@@ -30,24 +30,30 @@ from ustk.tasks.registry import Described, task_for
 SHOWN = ("mode",)  # the options whose value the result names
 
 
-def list_models(as_json: Json = False) -> None:
-    """List the built-in models."""
+def list_models(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[MODEL...]", help="Names or folders.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List the built-in models, or describe those named."""
+    folders = [*map(find_model, names or [])] or list(builtin_models().values())
     models = [
         {
-            "name": name,
-            **read_config(folder).model_dump(include={"family", "size", "threshold"}),
+            "name": folder.resolve().name,
+            **config.model_dump(include={"family", "size", "threshold"}),
+            "task": config.task,
             "size_mb": round((folder / WEIGHTS).stat().st_size / 1e6, 1),
             "card": str(folder / CARD),
         }
-        for name, folder in builtin_models().items()
+        for folder, config in zip(folders, map(read_config, folders), strict=True)
     ]
     if as_json:
         print_json(models)
     else:
-        keys = ("name", "family", "size", "size_mb", "card")
-        print_table(
-            ("Model", "Family", "Size", "MB", "Card"), ([m[k] for k in keys] for m in models)
-        )
+        keys = ("name", "family", "task", "size", "size_mb", "card")
+        header = ("Model", "Family", "Task", "Size", "MB", "Card")
+        print_table(header, ([model[key] for key in keys] for model in models))
 
 
 def evaluate(

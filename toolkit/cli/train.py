@@ -126,10 +126,6 @@ def train(
 
 def import_checkpoint(
     context: typer.Context,
-    kind: Annotated[
-        Literal["unet", "controlnet", "hourglass", "segmenter", "trust", "classifier"],
-        typer.Argument(case_sensitive=False),
-    ],
     checkpoint: Annotated[Path, typer.Argument(help="The authors' file, or diffusers folder.")],
     output: Output,
     unet: Annotated[
@@ -148,8 +144,9 @@ def import_checkpoint(
     dataset = open_dataset(data) if data else None
     from ustk.families.base import import_model
 
+    kind = str(context.command.name)
     family = "tisa" if kind == "unet" else kind
-    given = _options(context, "kind", "checkpoint", "data")
+    given = _options(context, "checkpoint", "data")
     metrics = import_model(family, kind, checkpoint, dataset, output, **given)
     print_metrics({"model": str(output), "split": dataset and "val"}, metrics, as_json)
 

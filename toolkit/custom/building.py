@@ -2,38 +2,33 @@
 
 import hashlib
 import re
-from collections import OrderedDict
-from collections.abc import Sequence
-from copy import deepcopy
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-import torch
-from torch import Tensor, nn
-from torch.utils._pytree import keystr, tree_flatten_with_path, tree_leaves
+from torch import nn
 
-from ustk.custom import decoders
-from ustk.custom.channels import takes_colour
 from ustk.export.pipeline import Pipeline, Stage
+from ustk.families.imported.building import (
+    Description,
+    ModuleSource,
+    Unclear,
+    from_source,
+    input_of,
+)
+from ustk.families.imported.decoders import Colours
 from ustk.models.config import Anatomy
+from ustk.models.graphs.tracing import named_tensors, own_copy
 from ustk.phantoms.synth import KINDS
 from ustk.runtimes.errors import BadInput, choose
-from ustk.runtimes.manifest import Input, require_wiring
+from ustk.runtimes.manifest import require_wiring
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Shapes
 from ustk.tasks.registry import TASKS
 
 CONTINUOUS = ("probabilities", "uncertainty", "image", "values")
 NAME = re.compile(r"\w[\w.-]{0,99}")  # it becomes a file's
-
-
-class Tensors32(nn.Module):
-    """Whatever a module returns, as a flat tuple in float32."""
-
-    def forward(self, returned: Any) -> tuple[Tensor, ...]:
-        return tuple(leaf.float() for leaf in tree_leaves(returned) if isinstance(leaf, Tensor))
 
 
 def from_module(
@@ -48,55 +43,45 @@ def from_module(
     labels: Sequence[str] = (),
     anatomy: Anatomy = "lesion",
     colour: bool | None = None,
+    head: str | int | None = None,
+    probabilities: bool | None = None,
 ) -> Pipeline:
     """`module` gets (frame / 255 - mean) / std, with a channel for each mean. `size` is W, H.
 
     Three channels are RGB, unless `colour` is False. None lets wholly grey data make it grey.
+    `head` picks one of several outputs. `probabilities` declares a final sigmoid or softmax.
     """
-    if len(mean) != len(std) or not all(spread > 0 for spread in std):
-        raise BadInput(f"{name} needs a mean and a std above zero for each channel of its input")
-    colours, task = decoders.Colours(mean, std), task.lower()
-    network = nn.Sequential(OrderedDict(colours=colours, model=_own_copy(module)))
+    _require_names(name, ())
+    source = ModuleSource(module, name)
+    told = Description(task, size, mean, std, labels, anatomy, colour, head, probabilities)
     try:
-        with torch.no_grad():
-            head = network(torch.zeros(_input(size).shape))
-    except (RuntimeError, AssertionError, ValueError) as error:
-        given = [1, len(mean), *size[::-1]]
-        raise BadInput(f"{name} fails on {given}. Check size, mean and std: {error}") from error
-    kind, settings = choose(TASKS, task, "task"), {}
-    if not kind.OUTPUTS:
-        paths = [path for path, leaf in tree_flatten_with_path(head)[0] if isinstance(leaf, Tensor)]
-        keys = [re.sub(r"^\W*(?=\d|$)", "output_", keystr(path)) for path in paths]
-        labels = kind.names(name, labels or keys, len(paths))
-        network.add_module("tensors", Tensors32())
-        stages = [Stage("network", network, ("frame",), tuple(labels))]
-    elif not isinstance(head, Tensor):
-        raise BadInput(f"{name} returns a {type(head).__name__}. Wrap it to return one tensor.")
-    else:
-        shape = list(head.shape)
-        decode = kind.DECODER and resolve_name(kind.DECODER)(shape, size, threshold, colours)
-        if not (decode and decode.fits()):
-            raise BadInput(
-                f"{name} returns {shape}, which from_module cannot read as the task {task!r}"
-            )
-        labels = kind.names(name, labels, decode.count) if kind.NAMES else ()
-        settings = decode.task_settings
-        stages = [
-            Stage("network", network, ("frame",), ("head",)),
-            Stage("decode", decode, decode.READS, tuple(kind.OUTPUTS), always_fp32=True),
-        ]
-    rgb = takes_colour(name, stages[0].module, size, len(mean), colour)
+        model = from_source(source, told)
+        if model.config.probabilities and not probabilities:
+            raise Unclear(f"{name} ends in a sigmoid or softmax, where logits are expected")
+    except Unclear as doubt:
+        raise BadInput(f"{doubt}. If it returns probabilities, pass probabilities=True.") from None
+    # from_stages checks the threshold. Only a stored model's is held to 1.
+    own = replace(model, config=model.config.model_copy(update={"threshold": threshold})).pipeline()
     pipeline = from_stages(
-        stages,
-        task,
+        own.stages,
+        own.task,
         name=name,
         size=size,
         threshold=threshold,
-        labels=labels,
+        labels=model.config.names,
         anatomy=anatomy,
-        colour=rgb,
+        colour=own.input.colour,
     )
-    return replace(pipeline, task_settings=settings, takes_grey=rgb and not colour)
+    # Of the weights as given, since folding them rounds differently from one processor to another.
+    hashed = Colours(mean, std), source.module, *(stage.module for stage in own.stages[1:])
+    chosen = {"head": head, "probabilities": probabilities or None}
+    return replace(
+        pipeline,
+        task_settings=own.task_settings,
+        takes_grey=own.takes_grey,
+        weights_sha256=_weights_sha256(hashed),
+        recipe=pipeline.recipe | {key: value for key, value in chosen.items() if value is not None},
+    )
 
 
 def from_stages(
@@ -119,7 +104,7 @@ def from_stages(
     if not 0 < threshold < np.inf:
         raise BadInput(f"the threshold of {name} is {threshold}, but must be above zero")
     _require_names(name, stages)
-    stages = tuple(replace(stage, module=_own_copy(stage.module)) for stage in stages)
+    stages = tuple(replace(stage, module=own_copy(stage.module)) for stage in stages)
     if not wanted:  # the model says what its outputs are
         extra_outputs = labels = [*dict.fromkeys([*(labels or stages[-1].outputs), *extra_outputs])]
     outputs = (*wanted, *(each for each in extra_outputs if each not in wanted))
@@ -130,7 +115,7 @@ def from_stages(
     pipeline = Pipeline(
         model=name,
         task=task,
-        input=_input(size, colour),
+        input=input_of(size, colour=colour),
         stages=stages,
         outputs=outputs,
         probes=tuple(
@@ -139,7 +124,7 @@ def from_stages(
         threshold=threshold,
         phantom=anatomy,
         task_settings={"heatmap": heatmap} if heatmap else {},
-        weights_sha256=_weights_sha256(stages),
+        weights_sha256=_weights_sha256(stage.module for stage in stages),
     )
     pool = pipeline.pool(np.zeros(size[::-1], np.uint8), skips=False)
     _require_tensors(name, pool, wanted)
@@ -149,18 +134,6 @@ def from_stages(
         key, output = kind.NAMES
         recipe[key] = kind.names(name, labels, pool[output].shape[1] if output else None)
     return replace(pipeline, recipe=recipe)
-
-
-def _own_copy(module: nn.Module) -> nn.Module:
-    """The user's may be on a GPU, or go on training."""
-    return deepcopy(module).cpu().float().eval()
-
-
-def _input(size: tuple[int, int], colour: bool = False) -> Input:
-    try:
-        return Input.model_validate({"shape": (1, 3 if colour else 1, *size[::-1])})
-    except (TypeError, ValueError):
-        raise BadInput(f"size is {size}, but must be (width, height), of 1 to 8,192") from None
 
 
 def _require_names(model: str, stages: Sequence[Stage]) -> None:
@@ -183,9 +156,9 @@ def _require_tensors(model: str, pool: Tensors, wanted: Shapes) -> None:
             raise BadInput(f"{model} writes {name!r} as {list(shape)}, and not {list(pattern)}")
 
 
-def _weights_sha256(stages: Sequence[Stage]) -> str:
+def _weights_sha256(modules: Iterable[nn.Module]) -> str:
     digest = hashlib.sha256()
-    for stage in stages:
-        for tensor in stage.module.state_dict().values():
+    for module in modules:
+        for tensor in named_tensors(module.state_dict()).values():
             digest.update(tensor.numpy().tobytes())
     return digest.hexdigest()

@@ -91,9 +91,20 @@ class Family(ABC, Generic[ConfigT, OptionsT, RecipeT]):
         values = [value for [value] in uncertainties(model.pipeline(), samples)]
         return model.but(threshold=min(bound(values, samples, share), 1))
 
+    def rejects(self, config: ConfigT) -> bool:
+        return self.REJECTS
+
+    def logits(self, model: Model[ConfigT, Any]) -> nn.Module:
+        """What a loss is taken of. It reads a batch of frames, and gradients pass through it."""
+        return model.network
+
+    def fed(self, model: Model[ConfigT, Any], *, batches: bool) -> Model[ConfigT]:
+        """The model, made to read a front end's grey drawings, which may come in `batches`."""
+        return model
+
     def limits(self, config: ConfigT) -> str:
         """The bullets that end its card."""
-        if not self.REJECTS:
+        if not self.rejects(config):
             return "- Its answers can be wrong."
         return (
             f"- A frame is rejected at an uncertainty of {config.threshold:.4g} or more, and when "
@@ -118,17 +129,19 @@ class Family(ABC, Generic[ConfigT, OptionsT, RecipeT]):
     ) -> Metrics:
         """Fit its thresholds and measure it on these frames. With none, it is saved as it is."""
         metrics = {}
-        if val and self.REJECTS:
+        if val and self.rejects(model.config):
             model = self.fit_thresholds(model, val, accept or ACCEPTED_SHARE)
         if val and all(sample.labelled for sample in val):
             pipeline = model.pipeline(**self.scoring_options(model, val))
             metrics = evaluate(pipeline, task_for(pipeline), val).metrics
-        fitted = {"threshold": model.config.threshold} if self.REJECTS else {}
+        fitted = {"threshold": model.config.threshold} if self.rejects(model.config) else {}
         return {"steps": model.config.steps} | fitted | self.save(model, origin, metrics)
 
 
 class FrontEnd(Family[ConfigT, OptionsT, RecipeT]):
     """A family that redraws a frame for any model of a task that its `FrontEndConfig` feeds."""
+
+    DRAWS_BATCHES = False
 
     @abstractmethod
     def paired(self, model: Model[ConfigT, Any], detector: Model) -> Model[ConfigT]:
@@ -144,13 +157,13 @@ class FrontEnd(Family[ConfigT, OptionsT, RecipeT]):
         model = load_model(folder)
         own = config_type(self.name)
         assert issubclass(own, FrontEndConfig)
-        if model.config.task not in own.FEEDS or isinstance(model.config, FrontEndConfig):
+        if not own.feeds(model.config):
             fed = " or ".join(name for name in FAMILIES if config_type(name).TASK in own.FEEDS)
             raise BadInput(
                 f"{model.name} is a {model.config.family} with the task {model.config.task!r}, and "
                 f"{self.name} can feed a {fed}, of the task {' or '.join(map(repr, own.FEEDS))}"
             )
-        return model
+        return family_for(model.config.family).fed(model, batches=self.DRAWS_BATCHES)
 
 
 def family_for(name: str) -> Family[Any, Any, Any]:
@@ -176,7 +189,7 @@ def assemble(model: Model, recipe: Recipe, stages: Iterable[Stage], **declared: 
     pipeline = Pipeline(
         model=model.name,
         task=config.task,
-        input=INPUT,
+        input=declared.pop("input", INPUT),
         stages=tuple(stages),
         threshold=config.threshold,
         phantom=config.phantom,

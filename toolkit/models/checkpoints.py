@@ -35,7 +35,7 @@ class Unread:
 
 
 def unpickle_tensors(file: BinaryIO, name: object) -> Any:
-    """What torch.save wrote. Its pickle may build tensors and plain containers, and nothing else."""
+    """What torch.save wrote. Its pickle may build tensors and containers, and nothing else."""
     try:
         with torch.serialization.safe_globals([(Unread, each) for each in NOTES]), catch_warnings():
             simplefilter("ignore")  # of TorchScript and of other protocols, which it then refuses

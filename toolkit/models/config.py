@@ -18,6 +18,7 @@ from pydantic import (
 from typing_extensions import Self
 
 from ustk.data.region import Region
+from ustk.models.sources import import_command
 from ustk.runtimes.errors import BadInput, choose, first_cause
 from ustk.runtimes.manifest import Input, Manifest, Record, Side
 from ustk.runtimes.resize import Frame
@@ -31,6 +32,7 @@ FAMILIES = {
     "classifier": "ustk.families.classifier:Config",
     "trust": "ustk.families.trust:Config",
     "ddh": "ustk.families.ddh:Config",
+    "imported": "ustk.families.imported:Config",
 }
 
 CONFIG = "config.json"
@@ -141,9 +143,13 @@ class FrontEndConfig(ModelConfig):
 
     detector: AnyConfig | None = None  # its own copy of the model that it feeds
 
+    @classmethod
+    def feeds(cls, model: ModelConfig) -> bool:
+        return model.task in cls.FEEDS and not isinstance(model, FrontEndConfig)
+
     @model_validator(mode="after")
     def _feeds_its_detector(self) -> Self:
-        if self.detector and self.detector.TASK not in self.FEEDS:
+        if self.detector and not self.feeds(self.detector):
             raise ValueError(
                 f"a {self.family} cannot have a {self.detector.family} as its 'detector'"
             )
@@ -151,7 +157,7 @@ class FrontEndConfig(ModelConfig):
 
     @property
     def task(self) -> str:
-        return (self.detector or self).TASK
+        return self.detector.task if self.detector else self.TASK
 
     @property
     def labels(self) -> dict[str, list[str]]:
@@ -180,6 +186,8 @@ def find_model(name: str, home: Path = Path()) -> Path:
     if not (folder / CONFIG).is_file():
         if builtin:
             return builtin
+        if not folder.is_dir() and (line := import_command(name)):
+            raise BadInput(f"{name} is not a model's folder. Make one with: {line}")
         raise BadInput(
             f"{name} is neither a built-in model ({', '.join(builtin_models())}) "
             f"nor a folder with {CONFIG}"

@@ -29,7 +29,7 @@ def logit_drift(before: NDArray[Any], after: NDArray[Any]) -> float:
 class ClassTask(Task):
     OUTPUTS = {"probabilities": (1, "C"), "accepted": (1,)}
     METRICS = (Rate("top_class", 0.98, "frames with the same class"), PROBABILITY_ERROR)
-    DECODER = "ustk.custom.decoders:Classes"
+    DECODER = "ustk.families.imported.decoders:Classes"
     NAMES = "classes", "probabilities"
     metric = "accuracy"
 

@@ -37,7 +37,7 @@ def redrawn(outputs: Tensors, frame: Frame) -> Image.Image:
 class ImageTask(Task):
     OUTPUTS = {"image": (1, 1, "H", "W")}
     METRICS = (PSNR,)
-    DECODER = "ustk.custom.decoders:Picture"
+    DECODER = "ustk.families.imported.decoders:Picture"
     UNSCORED = "only redraws frames. Join it to their reader with ustk pair."
 
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:

@@ -80,7 +80,7 @@ class LandmarkTask(Task):
         Rate("presence", 0.98, "points found by both or neither", gross=0.5),
         Metric("point_error", 0.4, "farthest move, in heatmap cells", gross=FARTHEST - 1),
     )
-    DECODER = "ustk.custom.decoders:Landmarks"
+    DECODER = "ustk.families.imported.decoders:Landmarks"
     NAMES = "landmarks", "present"
     SWEEPS = Angles
     metric = "f1"

@@ -58,7 +58,7 @@ class MaskTask(Task):
         Share("mask_dice", 0.98, "overlap with PyTorch's mask", gross=0.5),
         Metric("thickness_mm", 0.02, "change in thickness"),
     )
-    DECODER = "ustk.custom.decoders:Mask"
+    DECODER = "ustk.families.imported.decoders:Mask"
     metric = "dice"
 
     @property

@@ -53,7 +53,7 @@ def _dice(counts: NDArray[np.intp]) -> list[float]:
 
 
 class MultiClassTask(MaskTask):
-    DECODER = "ustk.custom.decoders:ClassMask"
+    DECODER = "ustk.families.imported.decoders:ClassMask"
     NAMES = "classes", None
     key = staticmethod(column_name)
 

@@ -42,7 +42,7 @@ VALUE_ERROR = Metric(
 class RegressionTask(Task):
     OUTPUTS = {"values": (1, "N"), "accepted": (1,)}
     METRICS = (VALUE_ERROR,)
-    DECODER = "ustk.custom.decoders:Values"
+    DECODER = "ustk.families.imported.decoders:Values"
     NAMES = "values", "values"
     metric = "closeness"
     key = staticmethod(column_name)

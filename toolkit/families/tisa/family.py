@@ -130,6 +130,7 @@ class Options(FamilyOptions):
 class TISA(FrontEnd[Config, Options, AlignerRecipe]):
     OPTIONS = Options
     REJECTS = True
+    DRAWS_BATCHES = True
 
     def build(self, config: Config) -> Aligner:
         detector = build_network(config.detector) if config.detector else None

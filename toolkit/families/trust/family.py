@@ -15,7 +15,15 @@ from ustk.data.dataset import Dataset, Example, Sample, open_dataset
 from ustk.data.variants import at_most, vary
 from ustk.evaluation.scoring import evaluate
 from ustk.export.pipeline import Pipeline, Stage
-from ustk.families.base import FamilyOptions, FrontEnd, Lowered, Metrics, assemble, paired
+from ustk.families.base import (
+    FamilyOptions,
+    FrontEnd,
+    Lowered,
+    Metrics,
+    assemble,
+    family_for,
+    paired,
+)
 from ustk.families.evidential import has_contrast
 from ustk.families.segmenter.networks import EdgeUNet
 from ustk.families.trust import Config, GeneratorRecipe, Pooling
@@ -212,6 +220,7 @@ class TRUST(FrontEnd[Config, Options, GeneratorRecipe]):
             )
         downstream = self.load_detector(options.detector)
         reader = downstream.config
+        logits = family_for(reader.family).logits(downstream)
         has_masks = reader.task == "mask" and reader.phantom in MASKED_PHANTOMS
         if options.phantoms and not (options.simulate and has_masks):
             raise BadInput(
@@ -239,7 +248,7 @@ class TRUST(FrontEnd[Config, Options, GeneratorRecipe]):
         )
         generator = run.initialised(build_generator, config)
         colours = config.draws_colours_for(reader)
-        objective = Objective(generator, perceptual, downstream.network, colours=colours)
+        objective = Objective(generator, perceptual, logits, colours=colours)
 
         def batch_loss(model: nn.Module, size: int, device: torch.device) -> Tensor:
             picked = draw(labelled, phantoms, size - size // 2), draw(frames, phantoms, size // 2)

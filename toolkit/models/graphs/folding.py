@@ -30,8 +30,8 @@ Shape = tuple[int, ...]
 Answer = Callable[[Tensor], Mapping[str, Tensor]]  # a model's outputs for one frame
 
 
-def alike(found: Tensor, wanted: Tensor) -> bool:
-    most = ROUNDING * float(wanted.nan_to_num(0, 0, 0).abs().max())
+def alike(found: Tensor, wanted: Tensor, share: float = ROUNDING) -> bool:
+    most = share * float(wanted.nan_to_num(0, 0, 0).abs().max())
     return found.shape == wanted.shape and found.allclose(wanted, 0, most, equal_nan=True)
 
 
@@ -199,7 +199,7 @@ class Trace:
     def _proven(
         self, graph: Graph, tensors: Mapping[str, Tensor], heads: Mapping[str, Shape]
     ) -> Replay:
-        """The graph must give the source's answers. It runs a batch at once only if it then does."""
+        """It must give the source's answers, and runs a batch at once only if it still does."""
         answers = [self.source(frame.clone()) for frame in self.examples.split(1)]
 
         replay = Replay.of(graph._replace(stretches=True), tensors)

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from copy import deepcopy
+from functools import partial
 from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any
@@ -88,20 +89,19 @@ def quietly() -> Iterator[None]:
         logging.disable(before)
 
 
+@torch.no_grad()
+def answer_of(module: nn.Module, frame: Tensor, name: str) -> dict[str, Tensor]:
+    try:
+        with quietly():
+            return named_tensors(module(frame))
+    except Exception as error:  # the user's own code can raise anything
+        raise BadInput(
+            f"{name} fails on {list(frame.shape)} in {culprit(error, module)}: {first_line(error)}"
+        ) from None
+
+
 def trace(module: nn.Module, examples: Tensor, name: str) -> Trace:
     """`module` is in eval mode. `examples` are a few unlike inputs, on which it is proven."""
-
-    @torch.no_grad()
-    def answer(frame: Tensor) -> dict[str, Tensor]:
-        try:
-            with quietly():
-                return named_tensors(module(frame))
-        except Exception as error:  # the user's own code can raise anything
-            raise BadInput(
-                f"{name} fails on {list(frame.shape)} in {culprit(error, module)}: "
-                f"{first_line(error)}"
-            ) from None
-
     file = BytesIO()
     flattening = module.register_forward_hook(lambda _, given, returned: named_tensors(returned))
     try:
@@ -111,10 +111,10 @@ def trace(module: nn.Module, examples: Tensor, name: str) -> Trace:
         text = first_line(error)
         cause = next((cause for sign, cause in CAUSES.items() if sign in text), text)
         raise BadInput(f"{name} cannot be traced in {culprit(error, module)}: {cause}") from None
-    return Trace(read_pt2(file, name), examples, name, answer)
+    return Trace(read_pt2(file, name), examples, name, partial(answer_of, module, name=name))
 
 
 def capture(module: nn.Module, examples: Tensor, name: str) -> Replay:
     """A module that gives the same answers, and whose state holds all of it."""
     traced = trace(own_copy(module), examples, name)
-    return traced.module({key: tuple(value.shape) for key, value in traced.outputs.items()})
+    return traced.module({key: tuple(value.shape or [1]) for key, value in traced.outputs.items()})
