@@ -65,7 +65,8 @@ def test_a_bundle_of_0_4_0(name):
 
 
 def test_a_colour_bundle_of_0_6_0():
-    assert ustk_json("verify", folder := STORED / "0.6.0/colour-int8")["passed"]
+    folder = STORED / "0.6.0/colour-int8"
+    assert ustk_json("verify", folder)["passed"]
     answers = [ustk.load(folder)(doppler.scan(seed)[0])["probabilities"] for seed in (0, 1)]
     assert [each.argmax() for each in answers] == [0, 1]
 

@@ -17,11 +17,13 @@ from torch import nn
 
 import ustk
 from ustk import BadInput, custom
-from ustk.data.readers.greys import has_colour
+from ustk.data.dataset import Example
+from ustk.data.readers.greys import has_colour, luminance
 from ustk.data.region import Region
 from ustk.families.framing import framed
 from ustk.runtimes import manifest
 from ustk.runtimes.resize import to_input
+from ustk.tasks.registry import TASKS, task_for
 
 pytestmark = pytest.mark.usefixtures("few_frames")
 FRAME, _ = doppler.scan(100)
@@ -146,6 +148,23 @@ def test_a_built_in_crop_keeps_colour(task):
     screen = np.random.default_rng(0).integers(0, 256, (50, 80, 3), np.uint8)
     pool = framed(model, (80, 50), roi, {}).pool(screen)
     assert pool["frame"] == pytest.approx(model.pool(screen[roi.slices])["frame"], abs=1e-3)
+
+
+@pytest.mark.parametrize("task", [name for name in TASKS if name != "scores"])
+def test_every_task_reads_and_draws_a_colour_frame(task):
+    layers = [nn.Conv2d(3, 1 if task == "mask" else 3, 1)]
+    layers += [nn.AdaptiveAvgPool2d(1), nn.Flatten()] if task in ("class", "regression") else []
+    model = custom.from_module(nn.Sequential(*layers), task, name="m", size=(8, 8), **doppler.SCALE)
+    frame, reader = FRAME[:20], task_for(model)
+    outputs = model(frame)
+    colour, grey = (Example("", "", each, spacing_mm=0.1) for each in (frame, luminance(frame)))
+    assert reader.readings(outputs, colour, (0, 0)) == reader.readings(outputs, grey, (0, 0))
+    assert reader.overlay(outputs, frame).size == (32, 20)
+
+
+def test_training_says_that_it_drops_colour(scans, tmp_path):
+    refusal = run_ustk("train", "segmenter", "--data", scans, "-o", tmp_path / "model", code=2)
+    assert "learns from grey" in refusal.stderr  # and then it finds no masks
 
 
 class Normalising(nn.Module):

@@ -11,7 +11,9 @@ from pydantic import AfterValidator
 from torch import nn
 from typing_extensions import TypeVar
 
+from ustk.data.colour import first_in_colour
 from ustk.data.dataset import Dataset, Sample
+from ustk.data.variants import at_most
 from ustk.evaluation.scoring import evaluate
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.families.framing import framed
@@ -27,11 +29,14 @@ from ustk.models.config import (
     config_type,
 )
 from ustk.models.store import Model, load_model, save_model
+from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
 from ustk.tasks.registry import task_for
 from ustk.training.loop import Run, RunOptions
 from ustk.training.sampling import validation_for
 from ustk.training.thresholds import ACCEPTED_SHARE, bound, uncertainties
+
+LOOKED_AT = 32  # frames, for colour
 
 
 class FamilyOptions(RunOptions):
@@ -203,6 +208,9 @@ def assemble(model: Model, recipe: Recipe, stages: Iterable[Stage], **declared: 
 def train_model(name: str, dataset: Dataset, folder: Path, **given: Any) -> Metrics:
     family = family_for(name)
     options = family.options(given)
+    if sample := first_in_colour(at_most(dataset.samples, LOOKED_AT)):
+        note = f"{sample.name} has colour, but a {name} learns from grey, and reads only that"
+        status.print(printable(note))
     line = command("train", name, data=dataset.folder, output=folder, **options.model_dump())
     return family.train(dataset, options, Run(folder, options, line, family=name))
 
