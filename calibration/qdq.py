@@ -25,6 +25,7 @@ from ustk.calibration.placement import (
 from ustk.calibration.ranges import DEFAULT_RULE, LEVELS, Range
 from ustk.calibration.statistics import Calibration
 from ustk.calibration.weighted import Floats, Weighted, bias_port, constant
+from ustk.runtimes.backends.onnx_runtime import OnnxSession
 
 Q, DQ = "QuantizeLinear", "DequantizeLinear"
 INT32 = np.iinfo(np.int32)
@@ -227,6 +228,11 @@ def quantize(model: onnx.ModelProto, plan: Plan) -> onnx.ModelProto:
     if plan.profile.rounds_early:
         round_before_moving(quantized.graph)
     return quantized
+
+
+def simulator(quantized: onnx.ModelProto) -> OnnxSession:
+    """Every Q/DQ pair rounds as it is written, and sums are in float, on any processor."""
+    return OnnxSession(quantized.SerializeToString(), int8_kernels=False)
 
 
 def result_scalings(model: onnx.ModelProto, plan: Plan) -> Floats:

@@ -1,18 +1,14 @@
 """The mixed-precision search: which of a pipeline's int8 layers must go back to float."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import onnx
 
-from ustk.calibration.qdq import Plan, quantize
-from ustk.runtimes.backends.onnx_runtime import OnnxSession
-from ustk.runtimes.runner import Step, Tensors, run_stages
+from ustk.calibration.qdq import Plan
+from ustk.runtimes.runner import Graph, Step, Tensors, run_stages
 from ustk.runtimes.selftest import relative_error
-
-MOST_PRUNED = 8
 
 Plans = Mapping[int, Plan]  # by the stage's place
 
@@ -30,28 +26,21 @@ def in_float(plans: Plans, sites: Iterable[Site]) -> Plans:
 
 
 class ProbeError:
-    """The squared relative error that some plans leave in a pipeline's probes, in simulation."""
+    """The squared relative error that some stages leave in a pipeline's probes."""
 
     def __init__(
-        self,
-        steps: Sequence[Step],
-        models: Sequence[onnx.ModelProto],
-        frames: Sequence[Tensors],
-        probes: Sequence[str],
+        self, steps: Sequence[Step], frames: Sequence[Tensors], probes: Sequence[str]
     ) -> None:
-        self._steps, self._models, self._frames, self._probes = steps, models, frames, probes
-        self._expected = self._run(steps)
+        self._steps, self._frames, self._probes = steps, frames, probes
+        self._expected = self._run({})
 
-    def _run(self, steps: Sequence[Step]) -> list[Tensors]:
+    def _run(self, graphs: Mapping[int, Graph]) -> list[Tensors]:
+        steps = [(wiring, graphs.get(i, graph)) for i, (wiring, graph) in enumerate(self._steps)]
         return [run_stages(steps, frame, skips=False, keep=self._probes) for frame in self._frames]
 
-    def __call__(self, plans: Plans) -> float:
-        """A stage with no plan stays in float."""
-        steps = list(self._steps)
-        for index, plan in plans.items():
-            graph = quantize(self._models[index], plan).SerializeToString()
-            steps[index] = steps[index][0], OnnxSession(graph, optimize=False)
-        pools = self._run(steps), self._expected
+    def __call__(self, graphs: Mapping[int, Graph]) -> float:
+        """Each graph stands in for the stage at its place."""
+        pools = self._run(graphs), self._expected
         # Over all frames at once: one whose logits are near zero must not outweigh the rest.
         stacks = (
             [np.stack([pool[name] for pool in side]) for side in pools] for name in self._probes
@@ -59,19 +48,15 @@ class ProbeError:
         return sum(relative_error(actual, expected) ** 2 for actual, expected in stacks)
 
 
-def fewest(ranked: Sequence[Site], passes: Callable[[frozenset[Site]], bool]) -> frozenset[Site]:
-    """The shortest start of `ranked` that passes in float, less any member that it can spare.
+def fewest(errors: Mapping[Site, float], most: float) -> frozenset[Site]:
+    """The layers to put in float, so that the errors of the rest add up to no more than `most`.
 
-    It takes for granted that none is too few, and that all are enough. Each trial is dear, so
-    where many layers share the blame, it settles for a count within a quarter of the least.
+    It is the shortest start of `errors` that will do, less any member that it can spare.
     """
-    too_few, enough = 0, len(ranked)
-    while enough - too_few > max(too_few // 4, 1):
-        # One or two layers are usually to blame, so it starts small.
-        count = min(max(4 * too_few, 1), (too_few + enough) // 2)
-        too_few, enough = (too_few, count) if passes(frozenset(ranked[:count])) else (count, enough)
-    chosen = frozenset(ranked[:enough])
-    for site in ranked[: enough - 1][::-1] if enough <= MOST_PRUNED else ():
-        if passes(chosen - {site}):
-            chosen -= {site}
-    return chosen
+    ranked = list(errors)
+    count = next(n for n in range(len(ranked) + 1) if sum(errors[s] for s in ranked[n:]) <= most)
+    left = {site: errors[site] for site in ranked[count:]}
+    for site in reversed(ranked[:count]):
+        if sum(left.values()) + errors[site] <= most:
+            left[site] = errors[site]
+    return frozenset(errors.keys() - left.keys())

@@ -1,13 +1,16 @@
 """Opening a bundle's saved files for the gate: in their own runtime, or else in a simulator."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ustk.export.writer import Simulated, target_for
+from ustk.calibration.qdq import Plan
+from ustk.export.tracing import TracedPipeline
+from ustk.export.writer import Simulated, manifest_of, target_for
 from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.contract import runtime_for
 from ustk.runtimes.errors import Unavailable
-from ustk.runtimes.manifest import Evidence, Manifest, check_files
+from ustk.runtimes.manifest import Evidence, Manifest, StageSpec, check_files
 from ustk.runtimes.runner import Step
 
 
@@ -33,6 +36,17 @@ def needs_simulator(target: str, device: str | None) -> bool:
             raise
         return True
     return False
+
+
+def unconverted(traced: TracedPipeline, target: str, plans: Mapping[int, Plan]) -> SavedFiles:
+    """int8 plans as Q/DQ graphs in memory, to choose among. No verdict may rest on these."""
+    graphs, specs = traced.simulated(plans), []
+    for each in traced.stages:
+        wiring = each.stage.wiring.model_dump()
+        specs.append(StageSpec(file=each.stage.name, precision=each.precision("int8"), **wiring))
+    steps = [(wiring, graphs.get(i, graph)) for i, (wiring, graph) in enumerate(traced.fp32_steps)]
+    manifest = manifest_of(traced.pipeline, target, specs, {spec.file: "0" * 64 for spec in specs})
+    return SavedFiles(Path(), manifest, steps, [spec.precision for spec in specs], None)
 
 
 def open_saved(

@@ -4,7 +4,7 @@ import logging
 import random
 import warnings
 from ast import literal_eval
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ import torch
 from ustk.calibration.fp16 import rounding_session, to_fp16
 from ustk.calibration.layers import layers_of
 from ustk.calibration.placement import Profile, never_worth_int8
-from ustk.calibration.qdq import Plan, int8_share, quantize
+from ustk.calibration.qdq import Plan, int8_share, quantize, simulator
 from ustk.calibration.recording import pools, record
 from ustk.calibration.statistics import Calibration, Calibrator
 from ustk.export.answers import Answers
@@ -126,6 +126,7 @@ class TracedStage:
 class TracedPipeline:
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline = pipeline
+        self.chosen: dict[Hashable, Any] = {}  # from this calibration, and good for many targets
         self.stages = [TracedStage(stage, {}) for stage in pipeline.stages]
         blank = pipeline.inputs(np.zeros(pipeline.input.shape[2:], np.uint8))
         record(pipeline.steps, [blank], {i: s.example.update for i, s in enumerate(self.stages)})
@@ -138,6 +139,7 @@ class TracedPipeline:
     def calibrate(self, frames: Iterable[Frame], track: Track = _untracked) -> None:
         """Observe each stage that may be int8 on the inputs that it really gets."""
         inputs = [self.pipeline.inputs(frame) for frame in frames]
+        self.chosen.clear()
         calibrators = {
             index: Calibrator(traced.fp32)
             for index, traced in enumerate(self.stages)
@@ -164,6 +166,10 @@ class TracedPipeline:
     def plans(self, profile: Profile) -> dict[int, Plan]:
         """By the place of each stage that may be int8."""
         return {i: s.plan(profile) for i, s in enumerate(self.stages) if not s.stage.always_fp32}
+
+    def simulated(self, plans: Mapping[int, Plan]) -> dict[int, Graph]:
+        """Each plan's Q/DQ graph, with no target's conversion."""
+        return {i: simulator(quantize(self.stages[i].fp32, plan)) for i, plan in plans.items()}
 
     def int8_share(self, plans: Mapping[int, Plan]) -> float:
         stages = enumerate(self.stages)

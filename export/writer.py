@@ -13,6 +13,7 @@ import numpy as np
 
 from ustk.calibration.placement import Profile
 from ustk.calibration.qdq import Plan, int8_share, result_scalings
+from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import Converted, TracedPipeline, TracedStage
 from ustk.runtimes.contract import TARGETS, Runtime
 from ustk.runtimes.errors import choose
@@ -112,10 +113,9 @@ def write_stages(
     plans: Mapping[int, Plan] | None = None,
 ) -> Manifest:
     """Write every stage into a new folder. The manifest returned has passed no gate yet."""
-    writer, pipeline = target_for(target), traced.pipeline
     folder.mkdir()
     specs = []
-    plans = (plans or traced.plans(writer.PROFILE)) if precision == "int8" else {}
+    plans = (plans or traced.plans(target_for(target).PROFILE)) if precision == "int8" else {}
     for index, stage in enumerate(traced.stages):
         stored, plan = stage.precision(precision), plans.get(index)
         try:
@@ -134,6 +134,13 @@ def write_stages(
                 **stage.stage.wiring.model_dump(),
             )
         )
+    return manifest_of(traced.pipeline, target, specs, hash_files(folder))
+
+
+def manifest_of(
+    pipeline: Pipeline, target: str, specs: list[StageSpec], files: dict[str, str]
+) -> Manifest:
+    packages = ("ustk", "torch", "onnx", *target_for(target).PACKAGES)
     notices = {PATIENT_DATA: pipeline.holds_patient_data, DROPS_COLOUR: pipeline.drops_colour}
     return Manifest(
         format=2 if pipeline.input.colour else 1,
@@ -149,6 +156,6 @@ def write_stages(
         recipe=pipeline.recipe,
         derived_from_user_frames=pipeline.derived_from_user_frames,
         notice=NOTICE + "".join(text for text, holds in notices.items() if holds),
-        versions={name: version(name) for name in ("ustk", "torch", "onnx", *writer.PACKAGES)},
-        files=hash_files(folder),
+        versions={name: version(name) for name in packages},
+        files=files,
     )

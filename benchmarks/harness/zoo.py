@@ -40,7 +40,9 @@ def segresnet(pretrained: bool = False) -> nn.Module:
 def _timm(name: str, pretrained: bool, outputs: int = len(LESIONS)) -> nn.Module:
     from timm import create_model
 
-    return create_model(name, pretrained, num_classes=outputs)
+    module = create_model(name, pretrained)
+    module.reset_classifier(outputs)  # `num_classes` can start a small head far too large
+    return module
 
 
 def mobilenet(pretrained: bool = False) -> nn.Module:

@@ -60,9 +60,11 @@ class OnnxSession:
         threads: int | None = None,
         optimize: bool = True,
         may_saturate: bool = False,
+        int8_kernels: bool = True,
     ) -> None:
         self._model, self._device, self._optimize = model, device, optimize
-        self._sums_in_float = may_saturate and device == "cpu" and int8_saturates()
+        saturates = may_saturate and device == "cpu" and int8_saturates()
+        self._sums_in_float = saturates or not int8_kernels
         self._threads = threads or usable_cores()
         self.device = cpu_name() if device == "cpu" else device
         self._session = self._create()

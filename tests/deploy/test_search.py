@@ -18,6 +18,7 @@ from ustk.deploy.job import Export
 from ustk.deploy.options import Settings
 from ustk.parity.limits import Limits
 from ustk.runtimes.manifest import read_manifest
+from ustk.tasks.classes import ClassTask
 
 pytestmark = pytest.mark.usefixtures("few_frames")
 
@@ -94,13 +95,24 @@ def test_auto_times_a_rescued_export_again(job, tmp_path, monkeypatch, rescued_m
     assert report.rescue.found and (report.int8 is not None) == (chosen == "int8")
 
 
-@given(
-    st.integers(1, 40).flatmap(
-        lambda n: st.tuples(st.just(n), st.sets(st.integers(0, n - 1), min_size=1))
-    )
-)
-def test_the_layers_returned_are_enough_and_early_ones_are_all_needed(case):
-    count, needed = case
-    chosen = fewest(list(range(count)), needed.issubset)
-    assert needed <= chosen <= set(range(int(1.25 * max(needed)) + 1))
-    assert chosen == needed or max(needed) >= 8
+def test_simulated_targets_share_one_search(job, tmp_path, capsys, no_hardware):
+    job.traced.chosen.clear()
+    job.settings = Settings(tmp_path, "int8", threads=1)
+    first, second = job.to("tensorrt"), job.to("coreml")
+    assert first.rescue == second.rescue and second.rescue.found
+    assert capsys.readouterr().err.count("plain int8 missed") == 1
+
+
+def test_a_choice_holds_probabilities_to_the_rate_of_changed_classes():
+    def allowed(**limits):
+        return Limits(limits).with_margin(ClassTask.METRICS)["probability_error"]
+
+    assert allowed() == pytest.approx(0.01)
+    assert allowed(top_class=0.5) == Limits().with_margin()["probability_error"]
+
+
+@given(st.lists(st.integers(0, 100), max_size=30), st.integers(0, 500))
+def test_the_layers_returned_are_enough_and_all_needed(errors, most):
+    chosen = fewest(dict(enumerate(errors)), most)
+    left = sum(errors) - sum(errors[site] for site in chosen)
+    assert left <= most and all(left + errors[site] > most for site in chosen)

@@ -1,7 +1,7 @@
 """Choosing on `val`, with a margin: an int8 plan that passes, and the fastest precision."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
@@ -11,7 +11,7 @@ from ustk.data.dataset import Dataset
 from ustk.data.variants import COUNTS, at_most
 from ustk.deploy.mixed_precision import Search
 from ustk.deploy.options import Settings
-from ustk.export.loader import SavedFiles, open_saved
+from ustk.export.loader import SavedFiles, needs_simulator, open_saved, unconverted
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import target_for, write_stages
 from ustk.parity.census import Census
@@ -19,6 +19,7 @@ from ustk.parity.gate import gate
 from ustk.parity.report import Int8Gain, Report, Rescue, Trial
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.timing import race
+from ustk.tasks.registry import task_for
 
 # A smaller gain is timing noise, and not worth a loss of precision.
 WORTHWHILE_SPEED_UP = 1.15
@@ -53,12 +54,15 @@ class Choice:
 
     def of(self, precisions: Sequence[Precision]) -> SavedFiles:
         """The files to gate. If none pass on `val`, those of the first precision."""
+        has_val = any(sample.split == "val" for sample in self._dataset.samples)
+        searches = list(precisions) == ["int8"] and has_val
+        if searches and needs_simulator(self._target, self._settings.device):
+            return self._chosen_unconverted()
         files = {precision: self._build(precision) for precision in precisions}
         if len(files) > 1:
             return self._fastest_passing(files)
-        [(precision, saved)] = files.items()
-        has_val = any(sample.split == "val" for sample in self._dataset.samples)
-        if precision == "int8" and has_val and not (report := self._judge(saved)).passed:
+        [saved] = files.values()
+        if searches and not (report := self._judge(saved)).passed:
             return self._searched(report)
         return saved
 
@@ -103,7 +107,8 @@ class Choice:
         return open_saved(folder, manifest, device=settings.device, threads=settings.threads)
 
     def _judge(self, saved: SavedFiles) -> Report:
-        limits, rules = self._settings.limits.with_margin(), self._settings.rules
+        limits = self._settings.limits.with_margin(task_for(self._traced.pipeline).METRICS)
+        rules = self._settings.rules
         judged = partial(
             gate, saved, self._traced, self._val, limits, rules, answers=self._traced.twin
         )
@@ -120,9 +125,25 @@ class Choice:
             shutil.rmtree(saved.folder, ignore_errors=True)  # a search can write dozens
             return report
 
+        self._plans, self.rescue = self._search(judge, first)
+        return self._build("int8")
+
+    def _search(self, judge: Callable[[Plans], Report], first: Report) -> tuple[Plans, Rescue]:
         self._traced.twin.keeps = True
-        search = Search(self._traced, judge, self._dataset.split("val"))
-        self._plans, self.rescue = search(self._plans, first)
+        return Search(self._traced, judge, self._dataset.split("val"))(self._plans, first)
+
+    def _chosen_unconverted(self) -> SavedFiles:
+        """With no hardware, converting each trial would only lead to another simulator."""
+
+        def judge(plans: Plans) -> Report:
+            return self._judge(unconverted(self._traced, self._target, plans))
+
+        chosen, settings = self._traced.chosen, self._settings
+        profile = target_for(self._target).PROFILE
+        if (key := (profile, repr(settings.limits), settings.rules)) not in chosen:
+            first = judge(self._plans)
+            chosen[key] = (self._plans, None) if first.passed else self._search(judge, first)
+        self._plans, self.rescue = chosen[key]
         return self._build("int8")
 
 

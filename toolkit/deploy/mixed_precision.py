@@ -1,14 +1,16 @@
 """The search for an int8 plan that meets the limits on `val`: other ranges, then float layers."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ustk.calibration.layers import Layer, layers_of
 from ustk.calibration.ranges import DEFAULT_RULE, RULES
 from ustk.calibration.recording import calls_per_frame
 from ustk.calibration.search import Plans, ProbeError, Site, fewest, in_float
+from ustk.calibration.sensitivity import Switchboard
 from ustk.data.dataset import Sample
 from ustk.data.variants import at_most, with_variants
 from ustk.export.tracing import TracedPipeline
@@ -19,7 +21,8 @@ from ustk.runtimes.runner import Tensors
 
 RANKING_FRAMES, RULE_FRAMES, COUNTING_FRAMES = 12, 48, 64
 LEAST_WORK = 0.1  # of the mean. Even the smallest layer in float costs two conversions.
-NEARLY = 1.5  # times the least error: a rule within it is worth a trial
+WORTH_A_TRIAL = 0.9  # of the usual rule's error, for another rule
+LEAST_CUT, MOST_CUT = 2, 4  # of the squared error, in one step
 BLAMED = 5
 
 NOT_INT8 = (
@@ -68,32 +71,46 @@ class Search:
             for layer in layers_of(self._traced.stages[index].fp32)
             if layer.name not in plan.in_float
         }
-        if missed := self._judge(in_float(plans, layers)).missed:
-            return self._outcome(plans, self._tried[0], NOT_INT8.format(shortfalls(missed)))
-
         error = self._probe_error(RULE_FRAMES)
-        errors = {rule: error(_changed(plans, rule)) for rule in RULES}
-        rules = sorted(errors, key=errors.__getitem__)
-        for rule in rules:
-            promising = rule != DEFAULT_RULE and errors[rule] <= NEARLY * errors[rules[0]]
-            if promising and self._passes(plans, rule, ()):
-                return self._outcome(plans, self._tried[-1])
+        errors = {rule: error(self._traced.simulated(_changed(plans, rule))) for rule in RULES}
+        rule = min(errors, key=errors.__getitem__)
+        if errors[rule] > WORTH_A_TRIAL * errors[DEFAULT_RULE]:
+            rule = DEFAULT_RULE
+        elif self._passes(plans, rule, ()):
+            return self._outcome(plans, self._tried[-1])
 
-        rule = rules[0]
         self._rank(_changed(plans, rule), layers)
-        chosen = fewest(list(self._ranked), lambda sites: self._passes(plans, rule, sites))
-        if len(chosen) < len(layers):
-            return self._outcome(plans, _Tried(rule, chosen, []))
+        float_misses = cache(lambda: self._judge(in_float(plans, layers)).missed)
+        for sites in self._ladder():
+            if self._passes(plans, rule, sites):
+                return self._outcome(plans, self._tried[-1])
+            if float_misses():
+                break
+        if missed := float_misses():
+            return self._outcome(plans, self._tried[0], NOT_INT8.format(shortfalls(missed)))
         closest = min(self._tried, key=lambda tried: (tried.distance, len(tried.sites)))
         return self._outcome(plans, closest, TOO_SENSITIVE)
+
+    def _ladder(self) -> Iterator[frozenset[Site]]:
+        """Ever more layers in float. Each step cuts the error by as much as the last trial asks.
+
+        Finer steps would cost more trials, and mostly find the plan that was lucky on `val`.
+        """
+        errors = {site: each.sensitivity for site, each in self._ranked.items()}
+        sites = frozenset[Site]()
+        while 0 < (left := sum(errors[site] for site in errors if site not in sites)) < math.inf:
+            cut = min(max((1 + self._tried[-1].distance) ** 2, LEAST_CUT), MOST_CUT)
+            if len(sites := fewest(errors, left / cut)) == len(errors):
+                return
+            yield sites
 
     def _inputs(self, count: int) -> list[Tensors]:
         examples = with_variants(at_most(self._val, count), count)
         return [self._traced.pipeline.inputs(example.frame) for example in examples]
 
     def _probe_error(self, frames: int) -> ProbeError:
-        traced, models = self._traced, [stage.fp32 for stage in self._traced.stages]
-        return ProbeError(traced.fp32_steps, models, self._inputs(frames), traced.pipeline.probes)
+        traced = self._traced
+        return ProbeError(traced.fp32_steps, self._inputs(frames), traced.pipeline.probes)
 
     def _passes(self, plans: Plans, rule: str, sites: Collection[Site]) -> bool:
         missed = self._judge(changed := _changed(plans, rule, sites)).missed
@@ -112,12 +129,17 @@ class Search:
         work = {site: calls[site.stage] * layer.work for site, layer in layers.items()}
         error = self._probe_error(RANKING_FRAMES)
         total, found = sum(work.values()) or 1, {}
+
+        @lru_cache(maxsize=1)  # the layers come stage by stage
+        def switchboard(stage: int) -> Switchboard:
+            return Switchboard(self._traced.stages[stage].fp32, plans[stage])
+
         for site in track(layers, "Sensitivity"):
-            stage, alone = self._traced.stages[site.stage], in_float(plans, layers.keys() - {site})
+            stage = self._traced.stages[site.stage]
             found[site] = LayerSensitivity(
                 stage=stage.stage.name,
                 layer=stage.title(layers[site].node),
-                sensitivity=error({site.stage: alone[site.stage]}),
+                sensitivity=error({site.stage: switchboard(site.stage)(site.layer)}),
                 work_share=work[site] / total,
             )
 

@@ -10,7 +10,7 @@ from typing_extensions import Self
 
 from ustk.runtimes.errors import BadInput, first_cause
 from ustk.runtimes.manifest import Check
-from ustk.tasks.metrics import GENERAL, OUTPUT_ERROR
+from ustk.tasks.metrics import COUNTED_MARGIN, GENERAL, OUTPUT_ERROR, Metric
 from ustk.tasks.registry import metric_of, metrics
 
 MIN_ORIGINALS = 10
@@ -84,9 +84,13 @@ class Limits(RootModel[dict[str, FiniteFloat]], frozen=True, validate_default=Tr
         except ValidationError as error:
             raise BadInput(f"--limit: {first_cause(error)}") from None
 
-    def with_margin(self) -> Self:
+    def with_margin(self, of_task: Iterable[Metric] = ()) -> Self:
         """Stricter limits for making a choice, because a failed gate never triggers another."""
-        return self.model_validate({n: metric_of(n).with_margin(v) for n, v in self.root.items()})
+        limits = {name: metric_of(name).with_margin(limit) for name, limit in self.root.items()}
+        for metric in of_task:
+            if name := metric.foretold_by:
+                limits[name] = min(limits[name], COUNTED_MARGIN * metric.error(self[metric.name]))
+        return self.model_validate(limits)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,11 @@ def logit_drift(before: NDArray[Any], after: NDArray[Any]) -> float:
 
 class ClassTask(Task):
     OUTPUTS = {"probabilities": (1, "C"), "accepted": (1,)}
-    METRICS = (Rate("top_class", 0.98, "frames with the same class"), PROBABILITY_ERROR)
+    METRICS = (
+        # Where margins are spread evenly, a class changes as often as its probability moves.
+        Rate("top_class", 0.98, "frames with the same class", foretold_by=PROBABILITY_ERROR.name),
+        PROBABILITY_ERROR,
+    )
     DECODER = "ustk.families.imported.decoders:Classes"
     NAMES = "classes", "probabilities"
     metric = "accuracy"

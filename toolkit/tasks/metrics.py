@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 # A choice made on `val` may use this share of the error that the gate allows.
 MARGIN = 0.75
+COUNTED_MARGIN = 0.5  # for the expected rate of a few events, whose count is noisy
 
 MORE_PRECISION = (
     "Use --precision auto or fp16, or calibrate on train frames that are like test's. "
@@ -36,6 +37,7 @@ class Metric:
     least: float = 0  # that a limit can be
     most: float = math.inf
     margin: float = MARGIN
+    foretold_by: str = ""  # a smooth metric, whose mean is the expected value of this one's error
     # Of a tensor's expected and actual values, for a metric that a pipeline may give to a probe.
     measure: Callable[[NDArray[Any], NDArray[Any]], float] | None = None
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import onnx
 
+from ustk.calibration import qdq
 from ustk.calibration.fp16 import rounding_session
 from ustk.calibration.placement import SYMMETRIC
 from ustk.calibration.qdq import Plan
@@ -51,7 +52,9 @@ def build_check(path: Path) -> str:
 
 
 def simulator(path: Path) -> Graph:
-    return rounding_session(_linted(path))
+    model = _linted(path)
+    int8 = any(node.op_type == qdq.Q for node in model.graph.node)  # and the rest is fp32
+    return qdq.simulator(model) if int8 else rounding_session(model)
 
 
 def _linted(path: Path) -> onnx.ModelProto:
