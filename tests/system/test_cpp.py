@@ -16,8 +16,10 @@ import toys
 from conftest import reseal, run_ustk, ustk_json
 from hypothesis import given
 from hypothesis import strategies as st
+from torch import nn
 
 import ustk
+from ustk import custom
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
 from ustk.runtimes.manifest import Input, Parity, read_manifest, write_manifest
@@ -85,6 +87,28 @@ def test_the_resize_is_pythons_to_the_last_bit(flow, _toy_bundle, height, width)
     for folder, shape in ((flow, (4, 6)), (_toy_bundle, (toys.SIDE, toys.SIDE))):
         [resized] = programs.outputs(folder, speckle, "frame")
         assert np.array_equal(resized, resize(speckle, shape).ravel())
+
+
+def exported(module, task, precision, folder):
+    model = custom.from_module(module, task, name=task, size=(toys.SIDE, toys.SIDE))
+    where = {"data": toys.write_scenes(folder, 50), "output": folder / "bundles", "threads": 1}
+    reports = custom.export(model, ["onnx", "openvino"], precision=precision, **where)
+    return [report.bundle for report in reports]
+
+
+def test_a_multiclass_bundle_verifies_and_answers_as_in_python(tmp_path):
+    for folder in exported(toys.three_shades(), "multiclass", "int8", tmp_path):
+        assert tool_json("verify", folder)["passed"]
+        expected = ustk.load(folder)(frame := toys.scene(0)[0])["mask"].ravel()
+        assert set(expected) == {0, 1, 2}
+        assert np.array_equal(outputs(folder, frame, "mask")[0], expected)
+
+
+@pytest.mark.parametrize("task", ["regression", "tensors"])
+def test_a_bundle_of_values_verifies(task, tmp_path):
+    shares = nn.Softmax(1), nn.AdaptiveAvgPool2d(1), nn.Flatten()
+    for folder in exported(nn.Sequential(toys.three_shades(), *shares), task, "fp32", tmp_path):
+        assert tool_json("verify", folder)["passed"]
 
 
 def test_a_frame_of_another_size_is_refused_where_the_resize_is_built_in(tmp_path):
