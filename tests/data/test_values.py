@@ -21,7 +21,7 @@ def labelled(folder, cells, names=("Weight (g)",)):
 @pytest.mark.parametrize(
     ("cells", "numbers"),
     [
-        (["1.5", "-2", "3e2"], [1.5, -2, 300]),
+        (["1.5", "\N{MINUS SIGN}2", "3e2"], [1.5, -2, 300]),
         (["1,234", "0,5"], [1.234, 0.5]),
         (["1.234", "12"], [1.234, 12]),
     ],
@@ -33,7 +33,15 @@ def test_numbers_are_read_with_their_range(cells, numbers, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cells", [["987", "1,234"], ["9.5", "1,234"], ["9,5", "1.234"], ["1", "12 g"], ["1", "inf"]]
+    "cells",
+    [
+        ["987", "1,234"],
+        ["987", "1.234"],
+        ["9.5", "1,234"],
+        ["9,5", "1.234"],
+        ["1", "12 g"],
+        ["1", "inf"],
+    ],
 )
 def test_an_unclear_number_is_refused_by_line(cells, tmp_path):
     with pytest.raises(BadInput, match=f"line 3: weight_g is '{cells[1]}'"):
@@ -46,6 +54,11 @@ def test_a_value_may_be_missing(tmp_path):
     with pytest.raises(BadInput, match=r"line 3: 1\.png has no value.*the columns weight_g"):
         labelled(tmp_path, ["1", "", "N/A"]).split("all", labelled=True)
     assert not any(sample.labelled for sample in labelled(tmp_path, ["1"], ("depth",)).samples)
+
+
+def test_a_missing_column_is_named(tmp_path, capsys):
+    assert labelled(tmp_path, ["1"], ("age", "wieght")).samples[0].labelled
+    assert "no column wieght" in capsys.readouterr().err
 
 
 def test_a_flipped_frame_has_no_true_value(tmp_path):

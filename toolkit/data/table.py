@@ -41,7 +41,7 @@ class Row:
         if column not in self.cells:
             return None
         try:
-            value = float(self.cells[column].replace(",", "."))
+            value = float(self.cells[column].replace(",", ".").replace("\N{MINUS SIGN}", "-"))
         except ValueError:
             value = math.nan
         if not math.isfinite(value):

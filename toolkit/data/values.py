@@ -9,6 +9,7 @@ import numpy as np
 
 from ustk.data.dataset import Dataset, Values
 from ustk.data.table import Row, column_name
+from ustk.progress import printable, status
 
 MISSING = {"", "-", "na", "n/a", "nan", "null", "none", "#n/a"}
 # Both 1,234 and 1.234 are a thousand times more in one country than in another.
@@ -20,7 +21,8 @@ def _column(rows: Sequence[Row], column: str) -> list[float]:
     """NaN where a cell is empty. The column as a whole must say what a comma or a point means."""
     cells = [row.cells.get(column, "") for row in rows]
     sure = (DECIMAL.fullmatch(cell) for cell in cells if not GROUPED.fullmatch(cell))
-    decimal_mark = {match[1] for match in sure if match} or {"."}
+    hundreds = any(re.fullmatch(r"[+-]?\d{3}", cell) for cell in cells)  # as in 987 beside 1.234
+    decimal_mark = {match[1] for match in sure if match} or ({""} if hundreds else {"."})
     numbers = []
     for row, cell in zip(rows, cells, strict=True):
         if (grouped := GROUPED.fullmatch(cell)) and grouped[1] not in decimal_mark:
@@ -39,6 +41,9 @@ def with_values(dataset: Dataset, names: Sequence[str]) -> Dataset:
     rows = [sample.row for sample in dataset.samples if sample.row]
     samples = dataset.without_masks().samples
     if not set(columns).isdisjoint(dataset.columns):
+        if absent := [column for column in columns if column not in dataset.columns]:
+            note = f"{rows[0].file} has no column {', '.join(absent)}, so that goes unscored"
+            status.print(printable(note))
         truths = np.array([_column(rows, column) for column in columns]).T
         ranges = np.ma.masked_invalid(truths).ptp(axis=0).filled(np.nan)
         samples = [
