@@ -110,7 +110,7 @@ class OnnxTrace:
         for stale in ("input", "output", "value_info"):
             graph.ClearField(stale)
         graph.input.append(helper.make_tensor_value_info(PORT, TensorProto.FLOAT, self.shape))
-        order = (0, 2, 3, 1) if source.channels_last else (0, 1, 2, 3)
+        order: Shape = (0, 2, 3, 1) if source.channels_last else (0, 1, 2, 3)
         graph.node.insert(0, helper.make_node("Transpose", [PORT], [source.port.name], perm=order))
         for key, shape in heads.items():
             cast, turned, sides, port = (f"{PORT}_{key}_{step}" for step in range(4))

@@ -198,7 +198,7 @@ class Replay(nn.Module):
         super()._load_from_state_dict(state, prefix, *others)
 
     def _build(self, graph: Graph) -> None:
-        known, last_read = {INPUT, *graph.tensors}, {}
+        known, last_read = {INPUT, *graph.tensors}, dict[str, int]()
         for place, step in enumerate(graph.steps):
             operator_for(step.op)
             if unknown := set(step.reads) - known:

@@ -63,12 +63,13 @@ def named_tensors(returned: Any) -> dict[str, Tensor]:
 def culprit(error: Exception, root: nn.Module) -> str:
     """The innermost module in which it was raised, and the last line that is not PyTorch's own."""
     paths = {id(part): path for path, part in root.named_modules()}
-    module, line = type(root).__name__, ""
+    module, line, is_inside = type(root).__name__, "", False
     for frame, number in traceback.walk_tb(error.__traceback__):
-        if id(part := frame.f_locals.get("self")) in paths:
-            module = f"{paths[id(part)]} ({type(part).__name__})" if part is not root else module
-            if not (file := Path(frame.f_code.co_filename)).is_relative_to(TORCH):
-                line = f", at {file.name}:{number}"
+        if paths.get(id(part := frame.f_locals.get("self"))):
+            module = f"{paths[id(part)]} ({type(part).__name__})"
+        is_inside = is_inside or part is root
+        if is_inside and not (file := Path(frame.f_code.co_filename)).is_relative_to(TORCH):
+            line = f", at {file.name}:{number}"
     return module + line
 
 
