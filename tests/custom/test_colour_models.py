@@ -115,7 +115,7 @@ def test_grey_data_makes_a_grey_bundle_that_tells_when_it_meets_colour(blobs, tm
     mixed = shutil.copytree(blobs, tmp_path / "mixed")
     assert "warning" not in ustk_json("eval", bundle, "--data", mixed, "--split", "all")
     Image.fromarray(FRAME).save(mixed / "patient7.png")
-    assert "patient7.png has" in run_ustk("eval", bundle, "--data", mixed, "--split", "all").stdout
+    assert "has colour" in run_ustk("eval", bundle, "--data", mixed, "--split", "all").stdout
     with pytest.raises(BadInput, match="has colour"):
         custom.parity(bundle, of_darkness(), mixed, split="all")
 

@@ -79,5 +79,8 @@ def test_a_quarter_of_a_colour_models_frames_have_colour(coloured, painted, tmp_
         picture(sample.image, Image.fromarray(RGB[:, :32]))
     examples = list(with_variants(dataset.read_by(COLOUR).samples, 12))
     assert sum(has_colour(example.frame) for example in examples) == coloured + painted
+    if coloured:  # what is added is then the data's own
+        added = [example.frame[:16, :16] for example in examples[12:]]
+        assert all((corner == PALETTE[0]).all() for corner in added)
     assert all(example.variant and example.label is None for example in examples[12:])
     assert [example.frame.ndim for example in with_variants(dataset.samples, 12)] == [2] * 12

@@ -118,8 +118,8 @@ def evaluate(
     result = scoring.evaluate(model, task, samples)
     about = {"model": subject, "runtime": runtime, "evidence": "executed", "split": split}
     about |= {option: described.recipe[option] for option in SHOWN if option in described.recipe}
-    if drops_colour and (sample := first_in_colour(samples)):
-        about["warning"] = f"{sample.name} has colour, which was dropped.{DROPS_COLOUR}"
+    if drops_colour and first_in_colour(samples):
+        about["warning"] = f"the data has colour, which this bundle dropped.{DROPS_COLOUR}"
     plots = []
     roc = result.roc
     if output:

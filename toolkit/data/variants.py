@@ -44,7 +44,7 @@ def with_variants(
 ) -> Iterator[Example]:
     """Every sample, then seeded variants of each in turn until there are `count` frames.
 
-    For a colour model, frames with painted flow follow if too few of those have colour.
+    For a colour model, frames with added colour follow if too few of those have colour.
     """
     examples = _varied(samples, COUNTS.judged if count is None else count, seed)
     return with_colour(examples) if paint and samples[0].colour else examples

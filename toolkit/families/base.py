@@ -208,8 +208,8 @@ def assemble(model: Model, recipe: Recipe, stages: Iterable[Stage], **declared: 
 def train_model(name: str, dataset: Dataset, folder: Path, **given: Any) -> Metrics:
     family = family_for(name)
     options = family.options(given)
-    if sample := first_in_colour(at_most(dataset.samples, LOOKED_AT)):
-        note = f"{sample.name} has colour, but a {name} learns from grey, and reads only that"
+    if first_in_colour(at_most(dataset.samples, LOOKED_AT)):
+        note = f"The data has colour, but a {name} learns from grey, and reads only that"
         status.print(printable(note))
     line = command("train", name, data=dataset.folder, output=folder, **options.model_dump())
     return family.train(dataset, options, Run(folder, options, line, family=name))

@@ -9,14 +9,19 @@ from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import Manifest
 
+IF_GREY = "If the model is meant for grey, say so, with `import model --grey` or colour=False."
+
 
 def fitted_to_data(pipeline: Pipeline, dataset: Dataset) -> Pipeline:
     """Grey frames prove nothing about colour, and a grey bundle is the quicker."""
-    if not (pipeline.takes_grey and pipeline.input.colour) or first_in_colour(dataset.samples):
+    if not (pipeline.takes_grey and pipeline.input.colour):
         return pipeline
-    note = f"{pipeline.model}: no frame of the data has colour, so its bundles take grey only"
-    status.print(printable(note))
-    return pipeline.as_grey()
+    if first_in_colour(dataset.samples):
+        note = f"the data has colour, so its bundles take it. {IF_GREY}"
+    else:
+        pipeline, note = pipeline.as_grey(), "the data has no colour, so its bundles take grey only"
+    status.print(printable(f"{pipeline.model}: {note}"))
+    return pipeline
 
 
 def as_exported(pipeline: Pipeline, manifest: Manifest) -> Pipeline:
@@ -28,6 +33,5 @@ def refuse_dropped_colour(pipeline: Pipeline, samples: Sequence[Sample]) -> None
     if pipeline.drops_colour and (sample := first_in_colour(samples)):
         raise BadInput(
             f"{sample.source} has colour, which {pipeline.model} reads, but this bundle takes grey "
-            "only. Export it with data that has colour. If the model is meant for grey, say so, "
-            "with `import model --grey` or colour=False."
+            f"only. Export it with data that has colour. {IF_GREY}"
         )

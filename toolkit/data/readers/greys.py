@@ -25,11 +25,13 @@ def shown(values: NDArray[np.uint8], colour: bool) -> Frame:
 
 def has_colour(frame: Frame) -> bool:
     """Many files store a grey frame in three channels."""
-    if frame.ndim == 2:
-        return False
+    return frame.ndim == 3 and bool(coloured_pixels(frame).any())
+
+
+def coloured_pixels(frame: Frame) -> NDArray[np.bool_]:
     red, green, blue = np.moveaxis(frame, 2, 0)
     spread = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
-    return bool(spread.max() > 2 * NEAR_GREY)  # either way from grey
+    return spread > 2 * NEAR_GREY  # either way from grey
 
 
 def top_byte(values: NDArray[Any], bits: int) -> NDArray[np.uint8]:
