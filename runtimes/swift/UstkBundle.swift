@@ -8,6 +8,28 @@ public struct UstkError: Error, CustomStringConvertible {
   public let description: String
 }
 
+/// The bytes of a pixel, in the order that they lie in memory. Alpha is not read.
+public enum UstkLayout {
+  case grey, rgb, bgr, rgba, bgra
+
+  fileprivate var bytes: Int {
+    switch self {
+    case .grey: return 1
+    case .rgb, .bgr: return 3
+    case .rgba, .bgra: return 4
+    }
+  }
+
+  /// Of grey, or of red, green and blue, among those bytes.
+  fileprivate var places: [Int] {
+    switch self {
+    case .grey: return [0]
+    case .rgb, .rgba: return [0, 1, 2]
+    case .bgr, .bgra: return [2, 1, 0]
+    }
+  }
+}
+
 private struct Manifest: Decodable {
   struct Input: Decodable { let name: String?, shape: [Int], resize: String? }
   struct Parity: Decodable { let passed: Bool }
@@ -35,10 +57,11 @@ public final class UstkBundle {
     let manifest = try JSONDecoder().decode(Manifest.self, from: text)
     self.manifest = manifest
     let shape = manifest.input.shape
-    try require(manifest.format == 1, "\(folder.path) is not of format 1")
+    try require(1...2 ~= manifest.format, "\(folder.path) is not of format 1 or 2")
     try require(manifest.target == "coreml", "\(folder.path) is for \(manifest.target)")
     try require(manifest.parity.passed, "\(folder.path) did not pass its parity gate")
     try require(shape.count == 4 && shape.allSatisfy { 1...8192 ~= $0 }, "bad input shape")
+    try require(shape[0] == 1 && [1, 3].contains(shape[1]), "bad input shape")
 
     func file(_ name: String) throws -> URL {
       try require(!name.split(separator: "/").contains(".."), "\(name) is outside the bundle")
@@ -63,13 +86,24 @@ public final class UstkBundle {
     for place in compiled { try? FileManager.default.removeItem(at: place) }
   }
 
-  /// `frame` is 8-bit grey, row by row, with no padding. Returns the outputs by name.
-  public func run(frame: [UInt8], width: Int, height: Int) throws -> [String: MLShapedArray<Float>] {
-    try require(width > 0 && height > 0 && frame.count == width * height, "bad frame size")
+  /// 3 for a bundle that takes colour, and 1 for one that takes only grey.
+  public var channels: Int { manifest.input.shape[1] }
+
+  /// `frame` is 8-bit, row by row, with no padding. Returns the outputs by name.
+  /// A colour bundle repeats a grey frame in each channel, and a grey bundle refuses colour.
+  public func run(
+    frame: [UInt8], width: Int, height: Int, layout: UstkLayout = .grey
+  ) throws -> [String: MLShapedArray<Float>] {
+    try require(1...65_536 ~= width && 1...65_536 ~= height, "bad frame size")
+    try require(frame.count == width * height * layout.bytes, "bad frame size")
+    try require(layout.places.count <= channels, "this bundle takes only grey frames")
     let shape = manifest.input.shape
     let fits = manifest.input.resize != "none" || (height == shape[2] && width == shape[3])
     try require(fits, "this model was made for frames of \(shape[3])x\(shape[2])")
-    let pixels = resize(frame, from: (width, height), to: (shape[3], shape[2]))
+    let planes: [Float] = layout.places.flatMap { place -> [Float] in
+      resize(frame, place, of: layout.bytes, from: (width, height), to: (shape[3], shape[2]))
+    }
+    let pixels: [Float] = layout.places.count < channels ? planes + planes + planes : planes
     let input = MLMultiArray(MLShapedArray<Float>(scalars: pixels, shape: shape))
     var pool = [manifest.input.name ?? "frame": input]
 
@@ -98,7 +132,10 @@ public final class UstkBundle {
 }
 
 /// Bilinear, with half-pixel centres and no antialiasing, which Core Image and vImage would add.
-private func resize(_ frame: [UInt8], from source: (Int, Int), to target: (Int, Int)) -> [Float] {
+/// It reads the byte at `place` of each pixel's `bytes`.
+private func resize(
+  _ frame: [UInt8], _ place: Int, of bytes: Int, from source: (Int, Int), to target: (Int, Int)
+) -> [Float] {
   func taps(_ from: Int, _ to: Int) -> [(before: Int, after: Int, share: Float)] {
     (0..<to).map { index in
       let centre: Double = (Double(index) + 0.5) * Double(from) / Double(to) - 0.5
@@ -108,11 +145,12 @@ private func resize(_ frame: [UInt8], from source: (Int, Int), to target: (Int, 
     }
   }
   func blend(_ start: Float, _ end: Float, _ share: Float) -> Float { (end - start) * share + start }
+  func level(_ pixel: Int) -> Float { Float(frame[pixel * bytes + place]) }
 
   let (width, across) = (source.0, taps(source.0, target.0))
   return taps(source.1, target.1).flatMap { down -> [Float] in
     let (above, below) = (down.before * width, down.after * width)
-    let row = (0..<width).map { blend(Float(frame[above + $0]), Float(frame[below + $0]), down.share) }
+    let row = (0..<width).map { blend(level(above + $0), level(below + $0), down.share) }
     return across.map { blend(row[$0.before], row[$0.after], $0.share) }
   }
 }

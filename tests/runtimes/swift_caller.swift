@@ -1,4 +1,4 @@
-// BUNDLE WIDTH HEIGHT, with a raw frame on standard input. Prints the outputs as JSON.
+// BUNDLE WIDTH HEIGHT, with a raw grey or RGB frame on standard input. Prints the outputs as JSON.
 import CoreML
 import Foundation
 
@@ -8,7 +8,9 @@ import Foundation
     let folder = URL(fileURLWithPath: words[1])
     let bundle = try await UstkBundle(folder: folder, computeUnits: .cpuOnly)
     let frame = [UInt8](FileHandle.standardInput.readDataToEndOfFile())
-    let outputs = try bundle.run(frame: frame, width: Int(words[2])!, height: Int(words[3])!)
+    let (width, height) = (Int(words[2])!, Int(words[3])!)
+    let layout: UstkLayout = frame.count == width * height ? .grey : .rgb
+    let outputs = try bundle.run(frame: frame, width: width, height: height, layout: layout)
     FileHandle.standardOutput.write(try JSONEncoder().encode(outputs.mapValues { $0.scalars }))
   }
 }
