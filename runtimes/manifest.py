@@ -281,7 +281,8 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{path} has format {document.get('format')!r}, and this ustk reads formats up "
                 f"to {FORMATS[-1]}. A newer format needs a newer ustk."
             )
-        manifest = Manifest.model_validate(document)
+        # A key that changes how a bundle is run comes with a new format.
+        manifest = Manifest.model_validate(document, extra="ignore")
     except ValidationError as error:
         raise BadInput(f"{path} is not a valid manifest: {first_cause(error)}") from None
     if manifest.checksum not in (None, _checksum(document)):

@@ -109,6 +109,14 @@ def test_an_invalid_manifest_is_refused(toy_bundle, change, cause):
     assert cause in run_ustk("verify", toy_bundle, code=2).stderr
 
 
+def test_keys_of_a_later_release_are_passed_over(toy_bundle):
+    manifest = json.loads((toy_bundle / "manifest.json").read_text())
+    for part in (manifest, manifest["input"], manifest["stages"][0], manifest["parity"]):
+        part["remark"] = "new"
+    (toy_bundle / "manifest.json").write_text(json.dumps(manifest | {"checksum": None}))
+    run_ustk("verify", toy_bundle)
+
+
 @pytest.mark.parametrize(
     ("between", "reader", "sound"),
     [("flag", "flag", True), ("flag", None, False), (None, "flag", False)],

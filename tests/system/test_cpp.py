@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import doppler
 import numpy as np
 import programs
 import pytest
@@ -23,7 +24,7 @@ from ustk import custom
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
 from ustk.runtimes.manifest import Input, Parity, read_manifest, write_manifest
-from ustk.runtimes.resize import resize
+from ustk.runtimes.resize import resize, to_input
 
 tool, tool_json, outputs = (
     partial(function, build="sanitized")
@@ -46,6 +47,16 @@ def bundle(request, export_toy):
 @pytest.fixture(scope="module")
 def flow(tmp_path_factory):
     return loadable(toys.control_flow(), "onnx", tmp_path_factory.mktemp("flow") / "bundle")
+
+
+@pytest.fixture(scope="module")
+def colour_bundles(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("colour")
+    scans, targets = doppler.write_scans(folder / "scans", 50), ["onnx", "openvino"]
+    reports = custom.export(
+        doppler.classifier(), targets, data=scans, precision="int8", output=folder, threads=1
+    )
+    return [Path(report.bundle) for report in reports]
 
 
 def edit(folder, change):
@@ -109,6 +120,62 @@ def test_a_bundle_of_values_verifies(task, tmp_path):
     shares = nn.Softmax(1), nn.AdaptiveAvgPool2d(1), nn.Flatten()
     for folder in exported(nn.Sequential(toys.three_shades(), *shares), task, "fp32", tmp_path):
         assert tool_json("verify", folder)["passed"]
+
+
+def test_a_colour_bundle_verifies_and_answers_as_in_python(colour_bundles):
+    for bundle in colour_bundles:
+        result = tool_json("verify", bundle)
+        assert result["passed"]
+        assert {c["name"]: c["value"] for c in result["checks"]}["frame"] == 0
+        assert tool_json("bench", bundle, "--frames", 3)[0]["frame_shape"] == [300, 400]
+        for frame in (doppler.scan(0)[0], doppler.scan(1)[0][:29], toys.blob(0)[0]):
+            expected = ustk.load(bundle)(frame)["probabilities"].ravel()
+            assert np.array_equal(outputs(bundle, frame, "probabilities")[0], expected)
+
+
+def test_every_layout_is_resized_as_python_does_to_the_last_bit(colour_bundles, _toy_bundle):
+    library, size = ctypes.CDLL(programs.BUILDS / "release/libustk.so"), ctypes.c_size_t
+    colour, grey, tensor = ctypes.c_void_p(), ctypes.c_void_p(), (size * 4)()
+    assert library.ustk_load(bytes(colour_bundles[0]), None, 1, ctypes.byref(colour)) == 0
+    assert library.ustk_load(os.fsencode(_toy_bundle), None, 1, ctypes.byref(grey)) == 0
+    assert [library.ustk_channels(each) for each in (colour, grey, None)] == [3, 1, 0]
+
+    def run(handle, pixels, layout, spare=0):
+        rows = np.pad(pixels.reshape(len(pixels), -1), ((0, 0), (0, max(spare, 0))))
+        sides = *pixels.shape[1::-1], pixels[0].size + spare
+        return library.ustk_run_pixels(handle, rows.tobytes(), *map(size, sides), layout)
+
+    rng = np.random.default_rng(0)
+    for height, width in [(1, 1), (32, 32), (9, 30), (9, 10), *rng.integers(1, 700, (30, 2))]:
+        rgba = rng.integers(0, 256, (height, width, 4), np.uint8)
+        for layout, order in enumerate([0, [0, 1, 2], [2, 1, 0], [0, 1, 2, 3], [2, 1, 0, 3]]):
+            assert run(colour, rgba[..., order], layout, spare=layout) == 0
+            assert library.ustk_output(colour, b"frame", tensor) == 0
+            expected = to_input(rgba[..., :3] if layout else rgba[..., 0], (1, 3, *doppler.SIZE))
+            assert ctypes.string_at(tensor[0], 4 * tensor[1]) == expected.tobytes()
+    assert [run(colour, rgba, 3, spare=-1), run(colour, rgba, 5), run(grey, rgba, 3)] == [2, 2, 2]
+    library.ustk_free(colour)
+    library.ustk_free(grey)
+
+
+def test_keys_of_a_later_release_are_passed_over(toy_bundle):
+    def describe(manifest):
+        for part in (manifest, manifest["input"], manifest["stages"][0], manifest["parity"]):
+            part["remark"] = "new"
+
+    edit(toy_bundle, describe)
+    assert tool_json("verify", toy_bundle)["passed"]
+
+
+def test_verify_repeats_the_gates_caveats(toy_bundle):
+    assert "caveat" not in tool("verify", toy_bundle)
+    (record := toy_bundle / "golden/record.json").write_text('{"caveats": ["a loosened limit"]}')
+    reseal(toy_bundle)
+    assert "caveat: a loosened limit\n" in (text := tool("verify", toy_bundle))
+    assert "verified with caveats" in text
+    record.unlink()
+    reseal(toy_bundle, parity=Parity(passed=True, evidence="simulated", data="phantoms"))
+    assert len(tool_json("verify", toy_bundle)["caveats"]) == 2
 
 
 def test_a_frame_of_another_size_is_refused_where_the_resize_is_built_in(tmp_path):
@@ -198,7 +265,8 @@ FAULTS = {
     "number of stages": lambda m: m.update(stages=m["stages"] * 200),
     "no earlier stage": lambda m: m["stages"].reverse(),
     "ports": lambda m: m["stages"][0].update(outputs={"other": "head"}),
-    "'unless' is unknown": lambda m: m["stages"][0].update(unless="frame"),
+    "needs format 2": lambda m: m["input"].update(shape=[1, 3, 32, 32]),
+    "1 or 3": lambda m: m["input"].update(shape=[1, 2, 32, 32]),
     "stride": lambda m: m["golden"]["shipped"]["head"].update(stride=0),
     "always writes": lambda m: m["stages"][1].update(skip_if="head"),
 }

@@ -1,4 +1,4 @@
-/* Runs a ustk bundle: 8-bit grey frames in, named float32 tensors out. Not a medical device. */
+/* Runs a ustk bundle: 8-bit frames in, named float32 tensors out. Not a medical device. */
 #ifndef USTK_H
 #define USTK_H
 
@@ -18,6 +18,9 @@ typedef enum {
   USTK_UNAVAILABLE = 3 /* this build lacks the runtime, or this machine the device */
 } ustk_status;
 
+/* The bytes of a pixel, in the order that they lie in memory. Alpha is not read. */
+typedef enum { USTK_GREY = 0, USTK_RGB, USTK_BGR, USTK_RGBA, USTK_BGRA } ustk_layout;
+
 /* For one thread at a time. Load a bundle again to run frames side by side. */
 typedef struct ustk_bundle ustk_bundle;
 
@@ -32,7 +35,15 @@ typedef struct {
 /* Checks every hash, and opens the stages. NULL and 0 ask for the CPU and all of its cores. */
 ustk_status ustk_load(const char* folder, const char* device, int threads, ustk_bundle** bundle);
 
-/* Resizes a frame and runs the stages. `row_bytes` is at least `width`. */
+/* 3 for a bundle that takes colour, 1 for one that takes only grey, and 0 for NULL. */
+int ustk_channels(const ustk_bundle* bundle);
+
+/* Resizes a frame and runs the stages. `row_bytes` is at least the bytes of `width` pixels.
+ * A colour bundle repeats a grey frame in each channel, and a grey bundle refuses colour. */
+ustk_status ustk_run_pixels(ustk_bundle* bundle, const uint8_t* frame, size_t width, size_t height,
+                            size_t row_bytes, ustk_layout layout);
+
+/* The same, for USTK_GREY. */
 ustk_status ustk_run(ustk_bundle* bundle, const uint8_t* frame, size_t width, size_t height,
                      size_t row_bytes);
 

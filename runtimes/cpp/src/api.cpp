@@ -44,6 +44,22 @@ Options options_for(const char* device, int threads) {
   return options;
 }
 
+Layout layout_of(ustk_layout layout) {
+  switch (layout) {
+    case USTK_GREY:
+      return kGrey;
+    case USTK_RGB:
+      return kRgb;
+    case USTK_BGR:
+      return {3, {2, 1, 0}};
+    case USTK_RGBA:
+      return {4, {0, 1, 2}};
+    case USTK_BGRA:
+      return {4, {2, 1, 0}};
+  }
+  throw bad_input("the layout is none of those in ustk.h");
+}
+
 void hand_over(const Json& result, const char** json) {
   last_json = result.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace);
   if (json) *json = last_json.c_str();
@@ -58,12 +74,20 @@ ustk_status ustk_load(const char* folder, const char* device, int threads, ustk_
   });
 }
 
-ustk_status ustk_run(ustk_bundle* bundle, const uint8_t* frame, size_t width, size_t height,
-                     size_t row_bytes) {
-  const ustk_status status =
-      guarded([&] { given(bundle, "bundle")->run({frame, width, height, row_bytes}); });
+int ustk_channels(const ustk_bundle* bundle) { return bundle ? bundle->manifest.shape[1] : 0; }
+
+ustk_status ustk_run_pixels(ustk_bundle* bundle, const uint8_t* frame, size_t width, size_t height,
+                            size_t row_bytes, ustk_layout layout) {
+  const ustk_status status = guarded([&] {
+    given(bundle, "bundle")->run({frame, width, height, row_bytes, layout_of(layout)});
+  });
   if (bundle && status != USTK_OK) bundle->clear();
   return status;
+}
+
+ustk_status ustk_run(ustk_bundle* bundle, const uint8_t* frame, size_t width, size_t height,
+                     size_t row_bytes) {
+  return ustk_run_pixels(bundle, frame, width, height, row_bytes, USTK_GREY);
 }
 
 ustk_status ustk_output(const ustk_bundle* bundle, const char* name, ustk_tensor* tensor) {

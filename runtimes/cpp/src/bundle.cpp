@@ -83,16 +83,23 @@ void Bundle::run(const Frame& frame, bool skips) {
 void Bundle::start(const Frame& frame) {
   clear();
   const auto [shortest, longest] = std::minmax(frame.width, frame.height);
-  if (!frame.pixels || shortest < 1 || longest > kLongestSide || frame.row_bytes < frame.width) {
+  if (!frame.pixels || shortest < 1 || longest > kLongestSide ||
+      frame.row_bytes < frame.width * frame.layout.bytes) {
     throw bad_input(
         "a frame needs pixels, sides of 1 to 65536, and rows no shorter than its width");
   }
-  const size_t width = manifest.shape[3], height = manifest.shape[2];
+  const size_t channels = manifest.shape[1], height = manifest.shape[2], width = manifest.shape[3];
+  if (frame.layout.channels() > channels) {
+    throw bad_input("the frame is in colour, but this bundle takes only grey");
+  }
   if (!manifest.resizes && (frame.width != width || frame.height != height)) {
     throw bad_input("the frame is " + size_of(frame.width, frame.height) +
                     ", but this model was made for frames of " + size_of(width, height));
   }
   resize_(frame, pixels_.data());
+  for (size_t channel = frame.layout.channels(); channel < channels; ++channel) {
+    std::copy_n(pixels_.data(), height * width, &pixels_[channel * height * width]);
+  }
   pool_[manifest.input] = &input_;
 }
 

@@ -14,19 +14,12 @@ namespace {
 using nlohmann::json;
 using Names = std::set<std::string>;
 
-constexpr int kFormat = 1;
+constexpr int kColourFormat = 2, kNewestFormat = 2;
 constexpr size_t kMostBytes = 4 << 20, kMostStages = 256, kMostFiles = 4096, kLongestPath = 200;
 constexpr int64_t kMostRepeats = 10'000, kLongestSide = 8192;
 
 void require(bool holds, const std::string& cause) {
   if (!holds) throw std::invalid_argument(cause);
-}
-
-// A key that this library does not know could change how the bundle must be run.
-void require_known(const json& object, const Names& keys) {
-  for (const auto& item : object.items()) {
-    require(keys.count(item.key()), "the key '" + item.key() + "' is unknown");
-  }
 }
 
 bool has(const json& object, const char* key) {
@@ -52,10 +45,9 @@ std::string listed(const std::string& path, const Table& files) {
 }
 
 void read_input(const json& input, Manifest& manifest) {
-  require_known(input, {"name", "shape", "dtype", "resize"});
   const json& shape = input.at("shape");
-  require(shape.size() == 4 && shape.at(0) == 1 && shape.at(1) == 1,
-          "the input's shape must be [1, 1, height, width]");
+  require(shape.size() == 4 && shape.at(0) == 1 && (shape.at(1) == 1 || shape.at(1) == 3),
+          "the input's shape must be [1, 1 or 3, height, width]");
   for (const json& side : shape) manifest.shape.push_back(whole(side, kLongestSide, "a side"));
   const std::string resize = input.value("resize", "bilinear");
   require(resize == "bilinear" || resize == "none", "the resize '" + resize + "' is unknown");
@@ -65,8 +57,6 @@ void read_input(const json& input, Manifest& manifest) {
 }
 
 StageSpec read_stage(const json& stage) {
-  require_known(stage, {"file", "precision", "inputs", "outputs", "repeat", "skip_if", "int8_share",
-                        "float_layers", "checked"});
   StageSpec spec{
       stage.at("file"), stage.at("precision"), stage.at("inputs"), stage.at("outputs"), 1, {}};
   require(Names{"fp32", "fp16", "int8"}.count(spec.precision), "a stage's precision is unknown");
@@ -86,7 +76,7 @@ std::vector<Expected> read_expected(const json& tensors, const Manifest& manifes
     const size_t stride = each.contains("stride") ? whole(each["stride"], INT32_MAX, "stride") : 1;
     all.push_back({name, listed(each.at("file"), manifest.files), each.at("tolerance"), stride});
   }
-  require(all.size() == tensors.size(), "a golden tensor is neither a probe nor an output");
+  require(all.size() == tensors.size(), "a golden tensor is no probe, output or input");
   return all;
 }
 
@@ -121,10 +111,8 @@ void require_written_before_read(const Manifest& manifest, const Names& outputs)
   }
 }
 
+// Unknown keys are passed over: one that changes how a bundle is run comes with a new format.
 Manifest read(const json& document) {
-  require_known(document, {"format", "model", "task", "target", "input", "stages", "outputs",
-                           "probes", "parity", "golden", "weights_sha256", "recipe", "limits",
-                           "versions", "derived_from_user_frames", "notice", "files", "checksum"});
   Manifest manifest;
   manifest.model = document.at("model");
   manifest.target = document.at("target");
@@ -132,6 +120,11 @@ Manifest read(const json& document) {
   require(manifest.files.size() <= kMostFiles, "it lists too many files");
   for (const auto& [path, hash] : manifest.files) require_inside(path);
   read_input(document.at("input"), manifest);
+  require(manifest.shape[1] == 1 || document["format"] >= kColourFormat,
+          "an input of three channels needs format 2");
+  const json& parity = document.at("parity");
+  manifest.gated_on_phantoms = has(parity, "data") && parity["data"] == "phantoms";
+  manifest.gate_was_simulated = parity.at("evidence") == "simulated";
   whole(document.at("stages").size(), kMostStages, "the number of stages");
   for (const json& stage : document["stages"]) manifest.stages.push_back(read_stage(stage));
   Names seen;
@@ -140,6 +133,7 @@ Manifest read(const json& document) {
       if (seen.insert(name).second) manifest.results.push_back(name);
     }
   }
+  if (!seen.count(manifest.input)) manifest.results.push_back(manifest.input);
   if (has(document, "golden")) manifest.golden = read_golden(document["golden"], manifest);
   require_written_before_read(manifest, document.at("outputs"));
   for (const auto& stage : manifest.stages) {
@@ -166,8 +160,9 @@ Manifest passed_manifest(const fs::path& folder) {
   const std::string text(std::istreambuf_iterator<char>(file), {});
   try {
     const json document = json::parse(text);
-    if (!document.at("format").is_number() || document["format"] != kFormat) {
-      throw bad_input(path + " is not of format 1. A newer format needs a newer ustk.");
+    const json& format = document.at("format");
+    if (!format.is_number_integer() || format < 1 || format > kNewestFormat) {
+      throw bad_input(path + " is not of format 1 or 2. A newer format needs a newer ustk.");
     }
     const std::string sum = checksum(document);
     Manifest manifest = read(document);

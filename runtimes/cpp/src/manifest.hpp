@@ -38,9 +38,9 @@ struct Golden {
 struct Manifest {
   std::string text, model, target, input;
   Shape shape;
-  bool resizes;
+  bool resizes, gated_on_phantoms, gate_was_simulated;
   std::vector<StageSpec> stages;
-  std::vector<std::string> results;  // the probes, then the outputs
+  std::vector<std::string> results;  // the probes, the outputs, and then the input
   std::optional<Golden> golden;
   Table files;
 

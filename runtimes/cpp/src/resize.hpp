@@ -11,6 +11,7 @@ namespace ustk {
 class Resizer {
  public:
   Resizer(size_t width, size_t height) : across_(width), down_(height) {}
+  // Writes a plane for each of the frame's channels.
   void operator()(const Frame& frame, float* result);
 
  private:
@@ -18,11 +19,11 @@ class Resizer {
     uint32_t before, after;
     float share;
   };
-  static void place(std::vector<Tap>& taps, size_t source);
+  static void place(std::vector<Tap>& taps, size_t source, size_t step);
 
   std::vector<Tap> across_, down_;
   std::vector<float> row_;
-  size_t height_ = 0;
+  size_t width_ = 0, height_ = 0;
 };
 
 }  // namespace ustk

@@ -1,6 +1,7 @@
 #include "selftest.hpp"
 
 #include <cmath>
+#include <fstream>
 
 #include "errors.hpp"
 
@@ -40,6 +41,26 @@ class Comparison {
   double difference_ = 0, norm_ = 0;
 };
 
+// What weakens the gate's verdict. A bundle with no record shows some of it in its manifest.
+std::vector<std::string> caveats(const Bundle& bundle) {
+  constexpr char kRecord[] = "golden/record.json";
+  if (bundle.manifest.files.count(kRecord)) {
+    try {
+      return Json::parse(std::ifstream(bundle.folder / kRecord)).at("caveats");
+    } catch (const Json::exception&) {
+      throw bad_input((bundle.folder / kRecord).string() + " is not a record that ustk wrote");
+    }
+  }
+  std::vector<std::string> found;
+  if (bundle.manifest.gated_on_phantoms) {
+    found.push_back("gated on phantoms alone, and not on real frames");
+  }
+  if (bundle.manifest.gate_was_simulated) {
+    found.push_back("gated in a simulator, and not in the target's own runtime");
+  }
+  return found;
+}
+
 }  // namespace
 
 GoldenFrames::GoldenFrames(const Bundle& bundle) {
@@ -49,14 +70,16 @@ GoldenFrames::GoldenFrames(const Bundle& bundle) {
                     " holds no golden frames. Export it with ustk export.");
   }
   stack_ = read_npy(bundle.folder / golden->frames);
-  if (stack_.is_float || stack_.shape.size() != 3) {
+  const Shape& shape = stack_.shape;
+  if (stack_.is_float || !(shape.size() == 3 || (shape.size() == 4 && shape[3] == 3))) {
     throw bad_input((bundle.folder / golden->frames).string() + " is not a stack of 8-bit frames");
   }
 }
 
 Frame GoldenFrames::operator[](size_t index) const {
-  const size_t height = stack_.shape[1], width = stack_.shape[2];
-  return {&stack_.bytes[index % size() * height * width], width, height, width};
+  const Layout layout = stack_.shape.size() == 4 ? kRgb : kGrey;
+  const size_t height = stack_.shape[1], width = stack_.shape[2], row_bytes = width * layout.bytes;
+  return {&stack_.bytes[index % size() * height * row_bytes], width, height, row_bytes, layout};
 }
 
 Json identity(const Bundle& bundle) {
@@ -97,7 +120,7 @@ Json verify(Bundle& bundle) {
     }
   }
   Json result = identity(bundle);
-  result.update({{"passed", all_passed}, {"checks", checks}});
+  result.update({{"passed", all_passed}, {"caveats", caveats(bundle)}, {"checks", checks}});
   return result;
 }
 

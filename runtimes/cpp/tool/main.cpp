@@ -56,8 +56,11 @@ void print_checks(const Json& result) {
                 check["value"].is_null() ? NAN : check["value"].get<double>(),
                 check["limit"].get<double>(), check["passed"].get<bool>() ? "pass" : "FAIL");
   }
+  const Json& caveats = result["caveats"];
+  for (const Json& caveat : caveats) std::printf("caveat: %s\n", printable(caveat).c_str());
+  const char* verified = caveats.empty() ? "verified" : "verified with caveats";
   std::printf("%s: %s (evidence: executed)\n", printable(result["bundle"]).c_str(),
-              result["passed"].get<bool>() ? "verified" : "FAILED");
+              result["passed"].get<bool>() ? verified : "FAILED");
 }
 
 void print_times(const Json& result) {
