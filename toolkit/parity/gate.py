@@ -223,6 +223,9 @@ def gate(
         return report
     loosened = [*checks, judge.check(PROBE_ERRORS[manifest.precision], 0)]
     caveats = caveats_of(loosened, phantoms=phantoms or census.synthetic, evidence=saved.evidence)
+    compared = {check.name for check in checks}
+    if unseen := [name for name in shipped[0].agreement if name not in compared]:
+        caveats.append(f"{', '.join(unseen)} went untested: neither side finds that in any frame")
     facts = provenance(saved, traced, limits, census.sha256)
     return report.model_copy(update={"caveats": caveats, "provenance": facts})
 
