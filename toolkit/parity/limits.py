@@ -1,6 +1,5 @@
 """How far a bundle may stray from its reference."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import FiniteFloat, RootModel, ValidationError, field_validator
 from typing_extensions import Self
 
+from ustk.data.table import column_name
 from ustk.runtimes.errors import BadInput, first_cause
 from ustk.runtimes.manifest import Check
 from ustk.tasks.metrics import COUNTED_MARGIN, GENERAL, OUTPUT_ERROR, Metric
@@ -30,7 +30,7 @@ def agreement_of(checks: Iterable[CheckT]) -> CheckT | None:
 
 def spelt(name: str) -> str:
     """A limit's name as we write it, however it was typed."""
-    return re.sub(r"[\s_-]+", "_", name.strip().lower())
+    return ".".join(map(column_name, name.split(".", 1)))
 
 
 class Limits(RootModel[dict[str, FiniteFloat]], frozen=True, validate_default=True):

@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from ustk.runtimes.errors import choose
+from ustk.runtimes.errors import BadInput, choose
 from ustk.runtimes.manifest import Input
 from ustk.tasks.base import Task
 from ustk.tasks.classes import ClassTask
@@ -50,4 +50,7 @@ def metrics() -> dict[str, Metric]:
 
 def metric_of(name: str) -> Metric:
     """Of a name such as `mask_dice` or `output_error.angle`."""
-    return choose(metrics(), name.partition(".")[0], "limit")
+    try:
+        return choose(metrics(), name.partition(".")[0], "limit")
+    except BadInput as error:
+        raise BadInput(f"{error}. One value's own is value_error.NAME.") from None
