@@ -56,6 +56,10 @@ def test_a_value_may_be_missing(tmp_path):
     assert not any(sample.labelled for sample in labelled(tmp_path, ["1"], ("depth",)).samples)
 
 
+def test_one_wild_cell_does_not_stretch_the_range(tmp_path):
+    assert labelled(tmp_path, [*range(1, 50), 99999]).samples[0].values.ranges == 49 - 2
+
+
 def test_a_missing_column_is_named(tmp_path, capsys):
     assert labelled(tmp_path, ["1"], ("age", "wieght")).samples[0].labelled
     assert "no column wieght" in capsys.readouterr().err

@@ -115,7 +115,7 @@ class Survey:
         for place, channels in enumerate(levels):
             level = next(iter(self.like(channels)), _level(channels))
             self.files.setdefault(level, path)
-            self.border[level] += np.count_nonzero(nearest == place)
+            self.border[level] += int(np.count_nonzero(nearest == place))
 
     def like(self, *wanted: Any) -> list[Level]:
         """The levels that are any of these, give or take what compression does."""

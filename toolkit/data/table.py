@@ -49,8 +49,8 @@ class Row:
         return value
 
 
-def column_name(cell: str) -> str:
-    return re.sub(r"[\W_]+", "_", cell.lower()).strip("_")
+def column_name(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", name.lower()).strip("_")
 
 
 def read_table(path: Path, key: str) -> list[Row]:

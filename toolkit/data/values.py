@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ustk.data.dataset import Dataset, Values
 from ustk.data.table import Row, column_name
@@ -35,6 +36,13 @@ def _column(rows: Sequence[Row], column: str) -> list[float]:
     return numbers
 
 
+def _range(truths: NDArray[np.float64]) -> float:
+    """Of the middle 95%, so that one mistyped cell does not make every error look small."""
+    if not truths.size:
+        return math.nan
+    return float(np.ptp(np.percentile(truths, (2.5, 97.5), method="nearest")) or np.ptp(truths))
+
+
 def with_values(dataset: Dataset, names: Sequence[str]) -> Dataset:
     """The dataset labelled by these columns, or unlabelled if it has none of them."""
     columns = [column_name(name) for name in names]
@@ -45,7 +53,7 @@ def with_values(dataset: Dataset, names: Sequence[str]) -> Dataset:
             note = f"{rows[0].file} has no column {', '.join(absent)}, so that goes unscored"
             status.print(printable(note))
         truths = np.array([_column(rows, column) for column in columns]).T
-        ranges = np.ma.masked_invalid(truths).ptp(axis=0).filled(np.nan)
+        ranges = np.array([_range(column[np.isfinite(column)]) for column in truths.T])
         samples = [
             replace(sample, values=None if np.isnan(own).all() else Values(own, ranges))
             for sample, own in zip(samples, truths, strict=True)
