@@ -122,11 +122,26 @@ def test_the_gate_names_what_is_wrong(task, change, named, spared, bundle_of, sc
     assert not spared or f".{spared} is" not in str(failure.value)
 
 
+def test_a_class_that_is_never_found_is_a_caveat(scenes, tmp_path):
+    module = toys.three_shades()
+    module.bias.data[2] = -99
+    model = custom.from_module(module, "multiclass", name="x", size=SIZE)
+    [report] = custom.export(model, "onnx", data=scenes, precision="fp32", output=tmp_path)
+    assert [caveat.split(":")[0] for caveat in report.caveats] == ["mask_dice.2 went untested"]
+
+
+def test_a_tensor_cannot_take_the_inputs_name():
+    model = custom.from_module(nn.Conv2d(1, 2, 1), "tensors", name="x", size=SIZE, labels=["frame"])
+    assert model.outputs == ("frame_out",)
+    stages = [custom.Stage("network", nn.ReLU(), ("frame",), ("my-map.1",))]
+    assert custom.from_stages(stages, "tensors", name="x").recipe["tensors"] == ["my-map.1"]
+
+
 def test_a_value_takes_a_limit_in_its_own_unit(bundle_of, scenes):
     model = changed(wrapped("regression"), lambda values: values + torch.tensor([5, 0]))
     loose = {"label_drop": 1, "fp32_error": 1}
     bundle, name = bundle_of("regression"), "value_error.area_px"
-    report = custom.parity(bundle, model, scenes, limits=loose | {name: 6})
+    report = custom.parity(bundle, model, scenes, limits=loose | {"value_error.Area (px)": 6})
     assert {check.name: check.value for check in report.checks}[name] == pytest.approx(5, abs=0.01)
     with pytest.raises(CheckFailed, match=name):
         custom.parity(bundle, model, scenes, limits=loose | {name: 4})

@@ -132,7 +132,8 @@ def from_stages(
     recipe |= {"anatomy": anatomy} if anatomy == "carotid" else {}
     if kind.NAMES:
         key, output = kind.NAMES
-        recipe[key] = kind.names(name, labels, pool[output].shape[1] if output else None)
+        names = kind.names(name, labels, pool[output].shape[1] if output else None)
+        recipe[key] = names if wanted else list(outputs)  # which the stages have named
     return replace(pipeline, recipe=recipe)
 
 

@@ -58,7 +58,7 @@ class TensorTask(Task):
         names = [re.sub(r"\W+", "_", name, flags=re.ASCII).strip("_") for name in given]
         names = names or ([f"output_{n}" for n in range(count)] if count > 1 else ["output"])
         super().names(model, names, count)
-        return names
+        return [f"{name}_out" if name == "frame" else name for name in names]  # that is the input
 
     def labelled(self, dataset: Dataset) -> Dataset:
         return dataset.without_masks()
