@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from ustk.cli import ci, data, deploy, device, explain, importing, models, train
+from ustk.cli import ci, compare, data, deploy, device, explain, importing, models, train
 from ustk.cli.output import complain
 from ustk.runtimes.errors import BadInput, UstkError
 
@@ -44,6 +44,7 @@ app.command()(train.pair)
 app.command()(train.distill)
 app.command()(train.mimic)
 app.command("eval")(models.evaluate)
+app.command()(compare.compare)
 app.command()(deploy.export)
 app.command()(deploy.parity)
 app.command()(explain.explain)

@@ -12,7 +12,7 @@ from ustk.data.classes import class_name
 from ustk.data.dataset import Dataset, Example, Sample
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import Input
-from ustk.runtimes.resize import Frame
+from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.metrics import FLIPS, UNCERTAINTY_ERROR, Metric
 
@@ -111,6 +111,18 @@ class Task(ABC):
     @abstractmethod
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
         """How closely two pools for one frame agree, in every output but those of `DECIDED`."""
+
+    def restated(self, outputs: Tensors, source: "Task", like: Tensors) -> Tensors:
+        """Another model's outputs, in this one's order of labels and in the sizes of `like`."""
+        order = [source.keys.index(key) for key in self.keys]
+        named = self.NAMES and self.NAMES[1]
+        restated = dict(outputs)
+        for name, pattern in self.OUTPUTS.items():
+            if len(pattern) == 4:
+                restated[name] = resize(outputs[name][0, 0], like[name].shape[2:])[None, None]
+            elif named and pattern[1:2] == self.OUTPUTS[named][1:2]:
+                restated[name] = outputs[name][:, order]
+        return restated
 
     def levels(self, outputs: Tensors) -> dict[str, float]:
         """For each name of `agreement` whose metric has a `scale`, the reference's own value."""

@@ -149,6 +149,11 @@ class LandmarkTask(Task):
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
         return _compare(expected, actual, self._cell)
 
+    def restated(self, outputs: Tensors, source: Task, like: Tensors) -> Tensors:
+        restated = super().restated(outputs, source, like)
+        scale = self._size / source.input.shape[:1:-1]
+        return restated | {"points": (restated["points"] + 0.5) * scale - 0.5}
+
     def among_readings(
         self, final: Agreement, readings: Sequence[tuple[Tensors, Tensors]], example: Example
     ) -> Agreement:

@@ -132,6 +132,11 @@ class MultiClassTask(MaskTask):
         pairs = zip(self.keys[1:], overlaps, strict=True)
         return {f"mask_dice.{key}": [overlap] for key, overlap in pairs}
 
+    def restated(self, outputs: Tensors, source: Task, like: Tensors) -> Tensors:
+        numbers = np.array([self.keys.index(key) for key in source.keys], np.float32)
+        mask = numbers.take(classes_at(outputs, like["mask"].shape[2:]), mode="clip")
+        return outputs | {"mask": mask[None, None]}
+
     def tolerances(self, outputs: Tensors, limits: Mapping[str, float]) -> dict[str, float]:
         """A pixel that leaves a class for the background is off by that class's number."""
         squares = 0.0
