@@ -40,8 +40,8 @@ from ustk.runtimes.manifest import (
 )
 from ustk.runtimes.runner import Graph, Tensors, run_stages
 from ustk.runtimes.selftest import relative_error
-from ustk.tasks.metrics import FLIPS, Decibels, Share
-from ustk.tasks.registry import metrics
+from ustk.tasks.metrics import FLIPS
+from ustk.tasks.registry import metric_of
 
 CONTROL_FRAMES = 32  # of val. Accuracy control runs the whole pipeline on each, many times over.
 UNTRAINED_FRAMES = 12
@@ -62,13 +62,8 @@ def limits_used(frame: Comparison) -> list[float]:
     """Of each of the gate's limits, where 1 is all that it allows on average."""
     used = [frame.flipped / FLIPS.limit]
     for name, row in frame.agreement.items():
-        metric, values = metrics()[name], np.array(row)
-        if isinstance(metric, Share):
-            values = (1 - values) / (1 - metric.limit)
-        elif isinstance(metric, Decibels):
-            values = 10 ** ((metric.limit - values) / 10)
-        else:
-            values = values / metric.limit
+        metric = metric_of(name)
+        values = metric.error(np.array(row)) / metric.error(metric.limit)
         used.append(float(np.mean(np.nan_to_num(values))))
     return used
 

@@ -109,7 +109,7 @@ def test_fp16_overflow_fails_even_where_the_cpu_would_hide_it(overflowing_job, t
 def test_a_model_that_finds_nothing_cannot_pass(toy_network, blobs, tmp_path):
     silent = torch.nn.Sequential(toy_network, toys.Scale(0.01, -5.0))
     job = Export(toys.segmenter(silent), open_dataset(blobs), Settings(tmp_path, "fp32"))
-    assert failed(job.to("onnx")) == {"mask_dice", "uncertainty_rank"}
+    assert failed(job.to("onnx")) == {"mask_dice", "uncertainty_rank", "label_gain"}
 
 
 def test_a_stage_that_is_always_skipped_is_still_gated(traced_toy, blobs, tmp_path):

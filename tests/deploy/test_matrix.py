@@ -42,7 +42,7 @@ def test_one_failure_stops_no_other_cell(tmp_path, few_frames, no_hardware):
     suites = ElementTree.parse(output / "junit.xml").findall("testsuite")
     assert [bool(s.findall("*/error") + s.findall("*/failure")) for s in suites] == [1, 1, 0]
     title, _, _, _, *rows = (output / "summary.md").read_text().splitlines()
-    assert title.endswith("1 of 3 passed")
+    assert title.endswith("1 of 3 passed, 1 with caveats")
     assert [row.split(" | ")[3] for row in rows[:3]] == ["**ERROR**", "**FAILED**", "passed"]
 
     (output / "summary.md").write_text("My own notes")

@@ -117,7 +117,9 @@ def test_every_group_must_pass(faulty, traced_toy, blobs, tmp_path):
 
 def test_a_result_that_jitters_within_its_limit_fails_on_clips(faulty, traced_toy, tmp_path):
     for seed in range(10):
-        first, *rest = (Image.fromarray(toys.blob(seed)[0] // 2 + turn) for turn in range(6))
+        first, *rest = (
+            Image.fromarray(toys.blob(seed)[0].clip(0, 250) + turn) for turn in range(6)
+        )
         first.save(tmp_path / f"{seed}.tiff", save_all=True, append_images=rest)
     samples, seen = open_dataset(tmp_path).samples, []
 

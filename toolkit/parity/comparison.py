@@ -15,6 +15,8 @@ from ustk.tasks.base import Agreement, Task
 from ustk.tasks.metrics import OUTPUT_ERROR, rms
 from ustk.tasks.registry import metric_of, task_for
 
+NEAR_TIE = 0.2  # between two uncertainties
+
 
 class Pair(NamedTuple):
     expected: float
@@ -46,6 +48,7 @@ class Comparison:
     answer: Hashable | None = None  # the reference's, of a task that has few
     same_answer: bool = True
     drift: float = 0
+    tied: bool = False  # whether the two sides picked different readings of like uncertainty
     firm: bool = False  # whether the reference's decision is far from its threshold
     copy: bool = False  # whether its sample is a near-copy of an earlier one
     step: Step | None = None
@@ -116,7 +119,10 @@ def compare(
         final = task.among_readings(final, [], example)
     levels = {check: rms(expected[name]) for check, name in _extras(reference, task).items()}
 
-    doubts = "uncertainty" in task.OUTPUTS
+    doubts = (
+        Pair(*(p["uncertainty"].item() for p in pools)) if "uncertainty" in task.OUTPUTS else None
+    )
+    repicked = any(errors[name] for name in reference.picks if name not in task.OUTPUTS)
     return Comparison(
         origin=example.origin,
         variant=example.variant,
@@ -124,7 +130,7 @@ def compare(
         finite=all(np.isfinite(pool[name]).all() for pool in pools for name in shared),
         error=max((errors[name] for name in shared if name in reference.probes), default=0),
         agreement=every,
-        uncertainty=Pair(*(pool["uncertainty"].item() for pool in pools)) if doubts else None,
+        uncertainty=doubts,
         accepted=None if accepted is None or accepts is None else Pair(accepted, accepts),
         label_metric=Pair(before["score"], after["score"]) if before and after else None,
         final=final,
@@ -135,5 +141,6 @@ def compare(
         answer=task.answer(expected),
         same_answer=task.answer(expected) == task.answer(actual),
         drift=task.drift(expected, actual),
+        tied=bool(repicked and doubts and math.isclose(*doubts, rel_tol=NEAR_TIE)),
         firm=task.is_firm(expected, reference.threshold),
     )

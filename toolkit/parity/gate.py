@@ -32,6 +32,7 @@ from ustk.tasks.metrics import PROBE_ERRORS, SUBJECTS, WORST_FRAME, Metric
 from ustk.tasks.registry import metric_of
 
 WORST_FRAMES = 5
+FLIP_IN_LIMITS = 5  # so a changed decision ranks with a Dice of 0.9
 MOST_GROSS = 20  # past the limit, after which no more are looked for
 GROUPS = Metric(
     "groups",
@@ -237,17 +238,21 @@ def _seen(subjects: int) -> str:
 def _worst(
     results: Results, gross: dict[Run, list[int]], yardstick: Yardstick, titles: Sequence[str]
 ) -> list[WorstFrame]:
-    """The files whose worst variant is not finite, then gross, then flipped, then least alike."""
+    """The files whose worst variant is not finite, then gross, then furthest past a limit."""
+
+    def badness(frame: Comparison) -> tuple[float, float]:
+        return max(yardstick.in_limits(frame.final), FLIP_IN_LIMITS * frame.flipped), frame.error
+
+    rows = (
+        (frame, place in gross[run])
+        for run, frames in results.items()
+        for place, frame in enumerate(frames)
+    )
     ranked = sorted(
-        (
-            (frame.finite, place not in gross[run], not frame.flipped, frame)
-            for run, frames in results.items()
-            for place, frame in enumerate(frames)
-        ),
-        key=lambda row: (*row[:3], -yardstick.in_limits(row[3].final), -row[3].error),
+        rows, key=lambda row: (not row[0].finite, row[1], badness(row[0])), reverse=True
     )
     by_file: dict[str, WorstFrame] = {}
-    for finite, sound, _, frame in ranked:
+    for frame, is_gross in ranked:
         if titles[frame.origin] not in by_file and len(by_file) < WORST_FRAMES:
             errors = {n: worst_error(n, row) / yardstick.unit(n) for n, row in frame.final.items()}
             by_file[titles[frame.origin]] = WorstFrame(
@@ -255,7 +260,7 @@ def _worst(
                 variant=frame.variant,
                 agreement={n: metric_of(n).value(e) for n, e in errors.items() if e < float("inf")},
                 flipped=frame.flipped,
-                finite=finite,
-                gross=not sound,
+                finite=frame.finite,
+                gross=is_gross,
             )
     return list(by_file.values())

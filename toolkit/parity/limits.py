@@ -10,11 +10,13 @@ from typing_extensions import Self
 from ustk.data.table import column_name
 from ustk.runtimes.errors import BadInput, first_cause
 from ustk.runtimes.manifest import Check
-from ustk.tasks.metrics import COUNTED_MARGIN, GENERAL, OUTPUT_ERROR, Metric
+from ustk.tasks.metrics import COUNTED_MARGIN, GENERAL, OUTPUT_ERROR, PROBABILITY_ERROR, Metric
 from ustk.tasks.registry import metric_of, metrics
 
 MIN_ORIGINALS = 10
 CONFIDENCE = 0.95  # of the bounds, unless another is asked for
+
+SHARED = (*GENERAL, PROBABILITY_ERROR)  # by several tasks, and so the main one of none
 
 CheckT = TypeVar("CheckT", bound=Check)
 
@@ -22,7 +24,7 @@ CheckT = TypeVar("CheckT", bound=Check)
 def agreement_of(checks: Iterable[CheckT]) -> CheckT | None:
     """The one check that says most about a bundle's final answers."""
     shipped = [check for check in checks if not check.name.endswith(")")]
-    for metric in (*(m for m in metrics().values() if m not in GENERAL), OUTPUT_ERROR):
+    for metric in (*(m for m in metrics().values() if m not in SHARED), OUTPUT_ERROR):
         if own := [check for check in shipped if check.name.partition(".")[0] == metric.name]:
             return max(own, key=lambda c: (not c.passed, metric.error(c.value or 0)))
     return None
