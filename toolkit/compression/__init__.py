@@ -1,0 +1,1 @@
+"""Removing the work that never moves a trained network's answers on the user's frames."""

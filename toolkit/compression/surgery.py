@@ -1,0 +1,146 @@
+"""Rebuilding a graph with fewer channels and low-rank layers, each refitted by least squares."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from typing import Any
+
+import torch
+from torch import Tensor, fx, nn
+
+from ustk.compression.allocation import Sizes
+from ustk.compression.channels import RESHAPES, Channels, Group, Inlet, Site, is_pointwise, layer_at
+from ustk.compression.graphs import Layer, build, op_name, shape_of, with_weights
+from ustk.compression.sensitivity import Sensitivity, basis_of, damped
+
+
+def _mixer(like: Layer, matrix: Tensor, bias: Tensor | None = None) -> Layer:
+    """A layer that multiplies the channels at each place by a matrix."""
+    if isinstance(like, nn.Linear):
+        return with_weights(like, matrix, bias)
+    return with_weights(nn.Conv2d(1, 1, 1), matrix[..., None, None], bias)
+
+
+def _regression(values: Tensor, encode: Tensor) -> Tensor:
+    """The matrix that best restores x from `encode @ x`."""
+    return torch.linalg.solve(encode @ values @ encode.T, encode @ values).T
+
+
+class Surgery:
+    def __init__(
+        self, module: fx.GraphModule, channels: Channels, sensitivity: Sensitivity, sizes: Sizes
+    ) -> None:
+        self._module, self._channels, self._sensitivity, self._sizes = (
+            module,
+            channels,
+            sensitivity,
+            sizes,
+        )
+        self._graph, self._parts = fx.Graph(), dict[str, Any]()
+        self._copies: dict[fx.Node, fx.Node] = {}
+
+    def _kept(self, groups: Sequence[Group]) -> Tensor:
+        """The indices of the channels that are left."""
+        parts, start = [], 0
+        for group in groups:
+            order = self._sensitivity.orders.get(group, torch.arange(group.width))
+            parts.append(start + order[: self._sizes.get(group)].sort().values)
+            start += group.width
+        return torch.cat(parts)
+
+    def _call(self, name: str, layer: nn.Module, x: fx.Node) -> fx.Node:
+        self._parts[name] = layer
+        return self._graph.call_module(name, (x,))
+
+    def _inlet(self, site: Site, inlet: Inlet) -> tuple[fx.Node, Tensor]:
+        """What the layer now reads of it, and the matrix that makes that from all its channels."""
+        x, part = self._copies[inlet.source], inlet.channels
+        select = torch.eye(part.stop - part.start, dtype=torch.double)[self._kept(inlet.groups)]
+        if (rank := self._sizes.get(inlet, len(select))) >= len(select):
+            return x, select
+        moments = self._sensitivity.moments[site, "input"]
+        values = damped(moments.values[part, part])
+        restore = _regression(values, select)
+        gradients = restore.T @ moments.gradients[part, part] @ restore
+        encode = basis_of(select @ values @ select.T, gradients).encode[:rank]
+        name = f"{site.node.target}_reduce{site.inlets.index(inlet) or ''}"
+        return self._call(name, _mixer(site.layer, encode), x), encode @ select
+
+    def _joined(self, node: fx.Node, site: Site, inlets: Iterator[fx.Node]) -> fx.Node:
+        """The upsamplings and concatenations from the inlets to the layer, made again."""
+        if any(node is inlet.source for inlet in site.inlets):
+            return next(inlets)
+        return self._graph.node_copy(node, lambda part: self._joined(part, site, inlets))
+
+    def _dense(self, site: Site) -> fx.Node:
+        layer, name = site.layer, str(site.node.target)
+        inlets, encodes = zip(*(self._inlet(site, inlet) for inlet in site.inlets), strict=True)
+        x = self._joined(site.node.all_input_nodes[0], site, iter(inlets))
+
+        def filters_first(weight: Tensor) -> Tensor:
+            return weight.transpose(0, 1) if isinstance(layer, nn.ConvTranspose2d) else weight
+
+        rows = self._kept([site.group])
+        weight = filters_first(layer.weight.detach())[rows]
+        bias = None if layer.bias is None else layer.bias.detach()[rows]
+        if len(encode := torch.block_diag(*encodes)) < weight.shape[1]:
+            restore = _regression(damped(self._sensitivity.moments[site, "input"].values), encode)
+            weight = torch.einsum("oi...,ij->oj...", weight, restore.float())
+        if (rank := self._sizes.get(site, len(rows))) >= len(rows):
+            whole = len(encode) == encode.shape[1]  # tuning would only add noise to it
+            own = with_weights(layer, filters_first(weight), bias).requires_grad_(not whole)
+            return self._call(name, own, x)
+
+        moments = self._sensitivity.moments[site, "result"]
+        basis = basis_of(moments.values[rows][:, rows], moments.gradients[rows][:, rows])
+        encode, mean = basis.encode[:rank].float(), moments.mean[rows].float()
+        weight = torch.einsum("ro,oi...->ri...", encode, weight)
+        bias = encode @ (-mean if bias is None else bias - mean)
+        x = self._call(name, with_weights(layer, filters_first(weight), bias), x)
+        return self._call(f"{name}_expand", _mixer(layer, basis.decode[:, :rank], mean), x)
+
+    def _constant(self, node: fx.Node, kept: Tensor | None = None, axis: int = 0) -> fx.Node:
+        value, name = getattr(self._module, str(node.target)), f"constant_{len(self._parts)}"
+        self._parts[name] = deepcopy(value) if kept is None else value.index_select(axis, kept)
+        return self._graph.get_attr(name)
+
+    def _other(self, node: fx.Node) -> fx.Node:
+        """Whatever it has for each channel is cut to those that are left."""
+        span, layer = self._channels.spans.get(node), layer_at(self._module, node)
+        kept = self._kept(span.groups) if span else torch.empty(0)
+        pruned = span is not None and len(kept) < shape_of(node)[span.axis]
+        if layer:
+            bias = layer.bias[kept].detach() if pruned and layer.bias is not None else None
+            own = (
+                with_weights(layer, layer.weight[kept], bias, groups=len(kept)) if pruned else None
+            )
+            return self._call(
+                str(node.target), own or deepcopy(layer), self._copies[node.all_input_nodes[0]]
+            )
+
+        def operand(source: fx.Node) -> fx.Node:
+            if source.op != "get_attr":
+                return self._copies[source]
+            if (
+                span
+                and pruned
+                and len(shape := shape_of(source))
+                >= -(axis := span.axis if is_pointwise(node) else -1)
+                and shape[axis] > 1
+            ):
+                return self._constant(source, kept, axis)
+            return self._constant(source)
+
+        if pruned and op_name(node) in RESHAPES:
+            shape = [shape_of(node)[0], len(kept), *shape_of(node)[2:]]
+            return self._graph.call_function(
+                torch.ops.aten.reshape.default, (operand(node.all_input_nodes[0]), shape)
+            )
+        return self._graph.node_copy(node, operand)
+
+    def rebuilt(self) -> fx.GraphModule:
+        sites = {site.node: site for site in self._channels.sites}
+        nodes = [node for node in self._module.graph.nodes if node.op != "get_attr"]
+        for node in nodes:
+            self._copies[node] = self._dense(sites[node]) if node in sites else self._other(node)
+        example = [torch.zeros(shape_of(node)) for node in nodes if node.op == "placeholder"]
+        return build(self._graph, self._parts, example)
