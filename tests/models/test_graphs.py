@@ -80,6 +80,9 @@ AS_WRITTEN = {
         mask=nn.Buffer(torch.full((64, 64), -torch.inf).triu(1)),
     ),
     "whole frame": lambda: Then(lambda _, y: (y - y[y > 0].mean()) / y.max().item()),
+    "recurrent": lambda: Then(
+        lambda s, y: s.lstm(y[:, 0])[0], lstm=nn.LSTM(8, 8, batch_first=True)
+    ),
     "normalised": normalised,
     "wrapped": lambda: nn.DataParallel(nn.Conv2d(1, 2, 3)),
 }
@@ -96,7 +99,7 @@ def test_a_stored_graph_answers_any_batch_as_its_source_answers_each_frame(name)
     wanted = torch.cat([source(frame) for frame in OTHERS.split(1)])
     torch.testing.assert_close(found, wanted, rtol=1e-4, atol=1e-5)
     assert torch.autograd.grad(found.square().sum(), frames)[0].any()
-    assert loaded._graph.stretches == (name not in ("batch inside", "whole frame"))
+    assert loaded._graph.stretches == (name not in ("batch inside", "whole frame", "recurrent"))
 
 
 def test_constants_are_folded_into_parameters_that_export_again():
@@ -142,6 +145,11 @@ def test_what_cannot_be_stored_is_named(inner, cause, capfd):
     with pytest.raises(BadInput, match=cause):
         capture(nn.Sequential(inner), EXAMPLES, "x")
     assert capfd.readouterr() == ("", "")
+
+
+def test_torchscript_is_named():
+    with pytest.warns(), pytest.raises(BadInput, match="it is TorchScript"):
+        capture(torch.jit.script(nn.Conv2d(1, 1, 1)), EXAMPLES, "x")
 
 
 def saved(module, example, **options):

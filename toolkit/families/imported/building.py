@@ -227,6 +227,7 @@ def _head(
 
 def _are_probabilities(name: str, heads: Tensor, told: bool | None, *, shown: bool) -> bool:
     """`heads` are of the trial frames. `shown` is whether its graph ends as probabilities do."""
+    heads = heads.nan_to_num(0.5)  # it may make nothing of a made-up frame
     least, most = float(heads.min()), float(heads.max())
     if told and (least < -OVERSHOOT or most > 1 + OVERSHOOT):
         raise BadInput(f"{name} returns {least:.3g} to {most:.3g}, which are not probabilities")

@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
 from pkgutil import resolve_name
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -111,6 +112,14 @@ class Imported(Family[Config, FamilyOptions]):
 
     def train(self, dataset: Dataset, options: FamilyOptions, run: Run) -> Metrics:
         raise BadInput("ustk trains only its own networks. Bring yours with ustk import model.")
+
+    def prepare_export(
+        self, model: Model[Config], recipe: Recipe, dataset: Dataset
+    ) -> tuple[Recipe, dict[str, Any]]:
+        if model.config.source == "onnx":
+            note = f"{model.name}: its own ONNX graph is the reference, where reports say PyTorch"
+            status.print(printable(note))
+        return recipe, {}
 
     def rejects(self, config: Config) -> bool:
         return "uncertainty" in TASKS[config.task].OUTPUTS

@@ -1,5 +1,6 @@
 """From a traced program to the graph that is stored: constant folding, pruning and the proof."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
@@ -25,6 +26,8 @@ from ustk.runtimes.errors import BadInput
 CPU = torch.device("cpu")
 ROUNDING = 1e-4  # of a tensor's largest value: what another order of summing may change
 MOST_TOGETHER = 3  # examples
+# Their kernels never check that the first state has the input's batch, and write past its end.
+RECURRENT = re.compile("lstm|gru|rnn")
 
 Shape = tuple[int, ...]
 Answer = Callable[[Tensor], Mapping[str, Tensor]]  # a model's outputs for one frame
@@ -202,7 +205,10 @@ class Trace:
         """It must give the source's answers, and runs a batch at once only if it still does."""
         answers = [self.source(frame.clone()) for frame in self.examples.split(1)]
 
-        replay = Replay.of(graph._replace(stretches=True), tensors)
+        stretches = not any(RECURRENT.search(step.name) for step in graph.steps)
+        if self.batch > 1 and not stretches:
+            raise self._needs_its_batch()
+        replay = Replay.of(graph._replace(stretches=stretches), tensors)
 
         def agrees(places: slice) -> bool:
             frames = self.examples[places]
@@ -221,10 +227,13 @@ class Trace:
         if singly and agrees(slice(MOST_TOGETHER)):
             return replay
         if self.batch > 1:
-            raise BadInput(f"{self.name} needs its batch of {self.batch}. Export it for one frame.")
+            raise self._needs_its_batch()
         if not singly:
             raise BadInput(
                 f"{self.name} does not answer as its trace does. It keeps something between "
                 "calls, draws random numbers, or acts otherwise while it is being exported."
             )
         return Replay.of(graph, tensors)
+
+    def _needs_its_batch(self) -> BadInput:
+        return BadInput(f"{self.name} needs its batch of {self.batch}. Export it for one frame.")

@@ -104,8 +104,8 @@ def answer_of(module: nn.Module, frame: Tensor, name: str) -> dict[str, Tensor]:
 def trace(module: nn.Module, examples: Tensor, name: str) -> Trace:
     """`module` is in eval mode. `examples` are a few unlike inputs, on which it is proven."""
     file = BytesIO()
-    flattening = module.register_forward_hook(lambda _, given, returned: named_tensors(returned))
     try:
+        flattening = module.register_forward_hook(lambda _, given, result: named_tensors(result))
         with flattening, quietly(), torch.no_grad():
             torch.export.save(torch.export.export(module, (examples[:1].clone(),)), file)
     except Exception as error:
