@@ -121,7 +121,8 @@ class Allocator:
         for widths in orders if factors else [groups]:
             ends = [middle - 30, middle + 10]
             for _ in range(BISECTIONS):
-                ends[is_past(self._descend(widths, price := sum(ends) / 2))] = price
+                price = sum(ends) / 2
+                ends[is_past(self._descend(widths, price))] = price
             yield from (self._descend(widths, price) for price in ends)
 
     def within_time(self, share: float, *, factors: bool = True) -> Allocation:
