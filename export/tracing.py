@@ -52,6 +52,7 @@ class TracedStage:
     example: Tensors
     calibration: Calibration | None = None
     converted: dict[str, Converted] = field(default_factory=dict)  # by target
+    programs: dict[str, Any] = field(default_factory=dict)  # of targets that trace it themselves
     _modules: dict[str, str] = field(default_factory=dict)
 
     def precision(self, asked: Precision) -> Precision:

@@ -21,11 +21,12 @@ from harness import BEST, OURS, processor_class
 from harness.entrants import UNTRAINED, dataset_of, pipeline_of, tools_for
 from harness.stock_tools import TOOLS, Job
 from ustk.calibration.recording import record
-from ustk.data.dataset import Example
+from ustk.data.dataset import Dataset, Example
 from ustk.data.variants import at_most, with_variants
 from ustk.deploy.job import Export, calibration_frames
 from ustk.deploy.options import Settings
 from ustk.export.loader import SavedFiles, open_saved
+from ustk.export.pipeline import Pipeline
 from ustk.export.writer import write_stages
 from ustk.parity.comparison import Comparison, compare
 from ustk.parity.gate import gate
@@ -81,13 +82,13 @@ class Held:
 
 
 class Contest:
-    def __init__(self, name: str, work: Path) -> None:
-        self.name, self.folder, self.pipeline = name, work / name, pipeline_of(name)
-        self.dataset = dataset_of(name, self.pipeline, work)
+    def __init__(self, name: str, work: Path, pipeline: Pipeline, dataset: Dataset) -> None:
+        self.name, self.folder = name, work / name
         self.folder.mkdir(parents=True, exist_ok=True)
         start = process_time()
-        self.job = Export(self.pipeline, self.dataset, Settings(self.folder / "bundles", "int8"))
-        self.traced = self.job.traced
+        self.job = Export(pipeline, dataset, Settings(self.folder / "bundles", "int8"))
+        self.traced, self.dataset = self.job.traced, self.job.dataset
+        self.pipeline = self.traced.pipeline
         for stage in self.traced.stages:
             _ = stage.fp32
         self.tracing_s = process_time() - start
@@ -212,7 +213,8 @@ def main(name: str, work: Path) -> None:
     if missing := [
         t for t in tools if not (work / name / f"{t}.{processor_class()}.json").exists()
     ]:
-        contest = Contest(name, work)
+        pipeline = pipeline_of(name)
+        contest = Contest(name, work, pipeline, dataset_of(name, pipeline, work))
         for tool in missing:
             print(f"{name}: {tool}", file=sys.stderr, flush=True)
             contest.enter(tool)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 IMAGENET = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 GREY = (0.25,), (0.25,)
-LESIONS = ("benign", "malignant")
+FINDINGS = ("benign", "malignant", "normal")
 
 
 def unet(pretrained: bool = False) -> nn.Module:
@@ -37,7 +37,7 @@ def segresnet(pretrained: bool = False) -> nn.Module:
     return SegResNet(2, init_filters=16, in_channels=1, out_channels=3)
 
 
-def _timm(name: str, pretrained: bool, outputs: int = len(LESIONS)) -> nn.Module:
+def _timm(name: str, pretrained: bool, outputs: int = len(FINDINGS)) -> nn.Module:
     from timm import create_model
 
     module = create_model(name, pretrained)
@@ -60,7 +60,7 @@ def convnext(pretrained: bool = False) -> nn.Module:
 class LinearProbe(nn.Module):
     def __init__(self, backbone: nn.Module) -> None:
         super().__init__()
-        self.backbone, self.head = backbone, nn.Linear(backbone.config.hidden_size, len(LESIONS))
+        self.backbone, self.head = backbone, nn.Linear(backbone.config.hidden_size, len(FINDINGS))
 
     def features(self, picture: Tensor) -> Tensor:
         return self.backbone(picture).pooler_output
@@ -130,10 +130,10 @@ NETWORKS = {
             size=(96, 96),
             scale=GREY,
         ),
-        Network("timm MobileNetV3", mobilenet, "class", "busi", 200, 3e-4, LESIONS),
-        Network("timm EfficientNet-B0", efficientnet, "class", "busi", 200, 3e-4, LESIONS),
-        Network("timm ConvNeXt-Atto", convnext, "class", "busi", 200, 1e-4, LESIONS),
-        Network("DINOv2-small", dinov2, "class", "busi", 1000, 1e-3, LESIONS, (112, 112)),
+        Network("timm MobileNetV3", mobilenet, "class", "findings", 100, 3e-4, FINDINGS),
+        Network("timm EfficientNet-B0", efficientnet, "class", "findings", 100, 3e-4, FINDINGS),
+        Network("timm ConvNeXt-Atto", convnext, "class", "findings", 100, 1e-4, FINDINGS),
+        Network("DINOv2-small", dinov2, "class", "findings", 1000, 1e-3, FINDINGS, (112, 112)),
         Network(
             *("Head size, ResNet-18", head_size, "regression", "head-size", 200),
             labels=("circumference_mm",),

@@ -1,4 +1,4 @@
-"""The zoo's datasets: the public ones, and three that are made from them."""
+"""The zoo's datasets: the public ones, and four that are made from them."""
 
 import csv
 from collections.abc import Iterator
@@ -38,6 +38,11 @@ def lesions(folder: Path) -> Iterator[Cells]:
         yield from (_only(row, "mask", "label") | {"set": name} for row in _linked(name, folder))
 
 
+def findings(folder: Path) -> Iterator[Cells]:
+    yield from (_only(row, "label") for row in _linked("busi", folder))
+    yield from (_only(row) | {"label": "normal"} for row in _linked("breast-normal", folder))
+
+
 def head_size(folder: Path) -> Iterator[Cells]:
     """The circumference of the ellipse that has the mask's moments."""
     for row in _linked("hc18", folder):
@@ -61,7 +66,7 @@ def doppler(folder: Path) -> Iterator[Cells]:
         yield _only(row) | {"image": f"{index}.png", "label": label}
 
 
-MADE = {"lesions": lesions, "head-size": head_size, "doppler": doppler}
+MADE = {"lesions": lesions, "findings": findings, "head-size": head_size, "doppler": doppler}
 
 
 def dataset(name: str, work: Path) -> Path:

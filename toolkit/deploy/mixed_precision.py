@@ -22,7 +22,7 @@ from ustk.runtimes.runner import Tensors
 RANKING_FRAMES, RULE_FRAMES, COUNTING_FRAMES = 12, 48, 64
 LEAST_WORK = 0.1  # of the mean. Even the smallest layer in float costs two conversions.
 WORTH_A_TRIAL = 0.9  # of the usual rule's error, for another rule
-LEAST_CUT, MOST_CUT = 2, 4  # of the squared error, in one step
+LEAST_CUT, MOST_CUT = 2, 8  # of the squared error, in one step
 BLAMED = 5
 
 NOT_INT8 = (

@@ -33,12 +33,13 @@ def write_stage(
     # The converter draws a progress bar for each of its phases, and has no switch for them.
     with contextlib.redirect_stderr(io.StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        exported = lowered(stage.module, stage.arguments(traced.example))
+        if "coreml" not in traced.programs:
+            traced.programs["coreml"] = lowered(stage.module, stage.arguments(traced.example))
         # The Neural Engine computes in fp16, so that is what int8 leaves in float.
         floats = ct.precision.FLOAT32 if precision == "fp32" else ct.precision.FLOAT16
         try:
             program = ct.convert(
-                exported,
+                traced.programs["coreml"],
                 convert_to="milinternal",
                 inputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.inputs],
                 outputs=[ct.TensorType(port, dtype=np.float32) for port in stage.wiring.outputs],
