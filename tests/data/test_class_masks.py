@@ -98,6 +98,16 @@ def test_a_soft_edge_is_not_the_class_between(draw, value, suffix, tmp_path):
     assert [set(each.ravel()) for each in found] == [set(each.ravel()) for each in TRUTHS]
 
 
+def test_a_volume_has_a_mask_of_each_slice(tmp_path):
+    sitk = pytest.importorskip("SimpleITK")
+    sitk.WriteImage(sitk.GetImageFromArray(TRUTHS * 40 + 9), tmp_path / "scan.nii.gz")
+    sitk.WriteImage(sitk.GetImageFromArray(TRUTHS.astype(np.float32)), tmp_path / "seg.nii.gz")
+    (tmp_path / "labels.csv").write_text("image,mask\nscan.nii.gz,seg.nii.gz")
+    examples = [s.load() for s in with_class_masks(open_dataset(tmp_path), NAMES).samples]
+    assert [each.label.max() for each in examples] == [2, 1, 2, 0]
+    assert all(np.array_equal(each.label * 40 + 9, each.frame) for each in examples)
+
+
 def test_255_among_numbers_is_untraced(tmp_path):
     def draw(label):
         label[:, :4] = 255

@@ -109,7 +109,7 @@ class ClassMask(Decoder):
 
     def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         logits = head[:, 1:] - head[:, :1]
-        # A softmax across channels is slow, and 1 - p would round to zero where it is sure.
+        # ONNX Runtime's softmax across channels is slow, and 1 - p rounds to 0 where p is sure.
         odds = (head - head.amax(1, keepdim=True)).exp()
         total, own = odds.sum(1, keepdim=True), odds[:, 1:]
         others = odds[:, :1] + (own.sum(1, keepdim=True) - own)

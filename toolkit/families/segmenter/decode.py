@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
 from ustk.families.evidential import EVIDENCE_MAPS, MAP, Evidence, is_sound
 
@@ -37,13 +38,9 @@ def strongest(logits: Tensor) -> Tensor:
 
 def class_numbers(logits: Tensor) -> Tensor:
     """From a logit for each structure, against the background's zero. A tie goes to the first."""
-    count, best = logits.shape[1], strongest(logits)
-    if count == 1:
-        return (best > 0).float()
-    # As floats, since runtimes take many times as long over an argmax across channels.
-    from_last = torch.arange(count, 0, -1, dtype=torch.float32).view(1, -1, 1, 1)
-    winner = count + 1 - ((logits >= best).float() * from_last).amax(1, keepdim=True)
-    return winner * (best > 0).float()
+    if logits.shape[1] == 1:
+        return (logits > 0).float()
+    return pad(logits, (0, 0, 0, 0, 1, 0)).argmax(1, keepdim=True).float()
 
 
 class BestCandidate(nn.Module):
