@@ -34,6 +34,22 @@ class Best:
             self.weights = {name: t.cpu().clone() for name, t in network.state_dict().items()}
 
 
+def _header(path: Path) -> tuple[int, dict[str, Any], dict[str, str]]:
+    try:
+        with safe_open(path, "pt") as file:
+            metadata = file.metadata() or {}
+        return int(metadata["step"]), json.loads(metadata["settings"]), metadata
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise BadInput(f"{path} is not a ustk checkpoint: {error}") from None
+
+
+def read_part(path: Path, module: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    """A checkpoint's settings, and the state of one of its network's modules."""
+    settings, prefix = _header(path)[1], f"network/{module}."
+    own = {key: each for key, each in load_file(path).items() if key.startswith(prefix)}
+    return settings, {key.removeprefix(prefix): each for key, each in own.items()}
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     path: Path
@@ -62,13 +78,7 @@ class Checkpoint:
 
     def restore(self, network: nn.Module, optimizer: Optimizer) -> int:
         """Load both, and return the number of steps done."""
-        try:
-            with safe_open(self.path, "pt") as file:
-                metadata = file.metadata() or {}
-            step = int(metadata["step"])
-            settings = json.loads(metadata["settings"])
-        except (SafetensorError, KeyError, ValueError) as error:
-            raise BadInput(f"{self.path} is not a ustk checkpoint: {error}") from None
+        step, settings, metadata = _header(self.path)
         for name, value in self.settings.items():
             if settings.get(name) != value:
                 raise BadInput(

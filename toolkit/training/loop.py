@@ -14,6 +14,7 @@ import torch
 from pydantic import Field
 from rich.progress import Progress
 from torch import Tensor, nn
+from torch.optim import Optimizer
 
 from ustk.data.dataset import Example
 from ustk.folders import refuse_foreign_files
@@ -35,6 +36,10 @@ CHECKS_SHARE = 0.15
 BatchLoss = Callable[[nn.Module, int, torch.device], Tensor]
 
 
+def adamw(network: nn.Module) -> Optimizer:
+    return torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY)
+
+
 @dataclass(frozen=True)
 class Schedule:
     """How a size trains, unless the user says otherwise."""
@@ -42,6 +47,7 @@ class Schedule:
     steps: int
     batch: int
     learning_rate: float
+    optimizer: Callable[[nn.Module], Optimizer] = adamw
 
 
 class RunOptions(Record):
@@ -105,6 +111,7 @@ class Run:
         self.processes = Processes()
         self.start = "random weights"
         self.steps = 0  # behind the weights that were kept
+        self.step, self.done = 0, 0.0  # the step being taken, and the share of the run before it
         self.checkpoint = path = folder.resolve().with_name(f"{self.name}.checkpoint")
         self.resumed = path.exists()
         if self.resumed and not options.resume:
@@ -167,7 +174,7 @@ class Run:
         checkpoint = Checkpoint(self.checkpoint, self.settings | settings)
         best = checkpoint.best
         network.to(processes.device).train()
-        optimizer = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY)
+        optimizer = schedule.optimizer(network)
         step = checkpoint.restore(network, optimizer) if self.resumed else 0
         processes.require_alike(checkpoint.settings, "their data or options")
         processes.require_alike(step, f"their checkpoint. Copy {checkpoint.path} to every machine")
@@ -185,6 +192,7 @@ class Run:
                 draws = np.random.SeedSequence((self.options.seed, step, processes.process_index))
                 torch.manual_seed(int(draws.generate_state(1)[0]))
                 optimizer.param_groups[0]["lr"] = schedule.learning_rate * learning_rate_share(done)
+                self.step, self.done = step, done
                 loss = batch_loss(model, self.options.batch or schedule.batch, processes.device)
                 processes.backward(loss)
                 step += 1

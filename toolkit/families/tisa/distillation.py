@@ -1,8 +1,8 @@
 """An edge student that lands, in a few steps, where its teacher's DDIM lands in many."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from pydantic import Field
@@ -22,13 +22,13 @@ from ustk.families.tisa.diffusion import (
 )
 from ustk.families.tisa.family import SCHEDULES, TISA, WIDTHS
 from ustk.families.tisa.networks import Aligner, EdgeDenoiser
-from ustk.models.card import command
 from ustk.models.store import load_model
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput
 from ustk.training.augmentation import stack_frames, vary_intensity
-from ustk.training.loop import Run, RunOptions
-from ustk.training.sampling import TrainingData, fingerprint
+from ustk.training.distillation import Distillation, Lesson, Lessons
+from ustk.training.loop import RunOptions
+from ustk.training.sampling import CPU, TrainingData, fingerprint
 
 PIXEL_WEIGHT = 50
 DENOISING_WEIGHT = 0.1
@@ -44,23 +44,13 @@ class DistillOptions(RunOptions):
     accept: float | None = None
 
 
-class Lessons(NamedTuple):
-    """Where the teacher's runs began and ended. The masks are the student's own kind."""
-
-    latent: Tensor
-    first: Tensor
-    mask: Tensor
-    result: Tensor
-
-
 class Student(nn.Module):
     def __init__(self, aligner: Aligner, steps: int) -> None:
         super().__init__()
         self.aligner = aligner
         self.steps = steps
 
-    def forward(self, lessons: Lessons) -> Tensor:
-        latent, first, mask, result = lessons
+    def forward(self, latent: Tensor, first: Tensor, mask: Tensor, result: Tensor) -> Tensor:
         hint = mask if self.aligner.denoiser.masked else None
         drawn = self.aligner.sample(latent, ddim_timesteps(first, self.steps), hint)
         loss = PIXEL_WEIGHT * mse_loss(drawn, result) + self.aligner.misreading(drawn, result)
@@ -71,8 +61,9 @@ class Student(nn.Module):
 
 def distill(source: Path, dataset: Dataset, folder: Path, options: DistillOptions) -> Metrics:
     given = options.model_dump(by_alias=True)
-    line = command("distill", source, data=dataset.folder, output=folder, **given)
-    run = Run(folder, options, line, steps=options.student_steps)
+    run = Distillation(
+        "distill", source, dataset, folder, options, given, steps=options.student_steps
+    )
     teacher = load_model(source)
     if not (isinstance(teacher.config, Config) and isinstance(teacher.network, Aligner)):
         raise BadInput(f"{teacher.name} is a {teacher.config.family}, where an aligner is needed")
@@ -84,48 +75,55 @@ def distill(source: Path, dataset: Dataset, folder: Path, options: DistillOption
     network = Aligner(EdgeDenoiser(WIDTHS["edge"], masked=config.masked), teacher.network.detector)
     if teacher.config.size == "edge":
         network.denoiser.load_state_dict(teacher.network.denoiser.state_dict())
-    lessons = _lessons(teacher.config.sampling, teacher.network, data.real, options)
+    teach = partial(_lesson, teacher.config.sampling, teacher.network, data.real, options)
+    lessons = Lessons(teach, options.seed, kept=options.examples)
+    teacher.network.to(run.processes.device)
+    for number in track(range(options.examples), "Asking the teacher"):
+        lessons.batch([number], CPU)
+    teacher.network.cpu()
 
     def batch_loss(model: nn.Module, size: int, device: torch.device) -> Tensor:
-        picked = torch.randint(options.examples, (size,))
-        return model(Lessons(*(column[picked].to(device) for column in lessons)))
+        return model(**lessons.batch(torch.randint(options.examples, (size,)).tolist(), device))
 
     run.settings |= {"teacher": teacher.config.weights_sha256, "data": fingerprint(data.real)}
     run.optimize(Student(network, options.student_steps), batch_loss, SCHEDULES["edge"])
     origin = run.origin(
         f"{options.examples} drawings by its teacher, from {len(data.real)} frames. "
-        "The teacher's card says what that learned from.",
-        f"{run.steps} steps of distillation",
+        "The teacher's card says what that learned from."
     )
     student = run.model(config, network)
     return TISA(config.family).validate_and_save(student, origin, data.val, options.accept)
 
 
-@torch.no_grad()
-def _lessons(
-    sampling: Sampling, teacher: Aligner, frames: Sequence[Example], options: DistillOptions
-) -> Lessons:
-    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-    teacher.to(device)
-    lessons = []
-    for index in track(range(options.examples), "Asking the teacher"):
-        example = frames[index % len(frames)]
-        place = int(torch.randint(len(sampling.conditions), ()))
-        view = sampling.views[int(torch.randint(sampling.runs, ()))]
-        frame = stack_frames([example], device)
-        # The student will meet other scanners' frames, so the teacher is shown augmented ones.
-        frame = seen(frame if sampling.native_masks else vary_intensity(frame), view)
-        first = torch.tensor([sampling.timesteps[place]], device=device)
-        signal, sigma = start_amplitudes(sampling, first)
-        latent = signal * (2 * frame - 1) + sigma * torch.randn_like(frame)
-        mask = torch.zeros(1)
-        shown = None
-        if teacher.denoiser.masked:
-            shown = mask = threshold_mask(frame, sampling.conditions[place] * frame.amax(MAP))
-        if sampling.native_masks:
-            native = torch.tensor(example.frame, device=device)[None, None].float()
-            shown = ThresholdMasks(sampling, example.frame.shape).to(device)(native)[place, None]
-        result = teacher.sample(latent, ddim_timesteps(first, options.teacher_steps), shown)
-        lessons.append([part.cpu() for part in (latent, first, mask, result)])
-    teacher.cpu()
-    return Lessons(*map(torch.cat, zip(*lessons, strict=True)))
+def _lesson(
+    sampling: Sampling,
+    teacher: Aligner,
+    frames: Sequence[Example],
+    options: DistillOptions,
+    number: int,
+) -> Lesson:
+    """Where a run of the teacher began and ended. The mask is the student's own kind."""
+    device = next(teacher.parameters()).device
+    example = frames[number % len(frames)]
+    place = int(torch.randint(len(sampling.conditions), ()))
+    view = sampling.views[int(torch.randint(sampling.runs, ()))]
+    frame = stack_frames([example], device)
+    # The student will meet other scanners' frames, so the teacher is shown augmented ones.
+    frame = seen(frame if sampling.native_masks else vary_intensity(frame), view)
+    first = torch.tensor([sampling.timesteps[place]], device=device)
+    signal, sigma = start_amplitudes(sampling, first)
+    latent = signal * (2 * frame - 1) + sigma * torch.randn_like(frame)
+    mask = torch.zeros(1)
+    shown = None
+    if teacher.denoiser.masked:
+        shown = mask = threshold_mask(frame, sampling.conditions[place] * frame.amax(MAP))
+    if sampling.native_masks:
+        native = torch.tensor(example.frame, device=device)[None, None].float()
+        shown = ThresholdMasks(sampling, example.frame.shape).to(device)(native)[place, None]
+    result = teacher.sample(latent, ddim_timesteps(first, options.teacher_steps), shown)
+    return {
+        "latent": latent.cpu(),
+        "first": first.cpu(),
+        "mask": mask.cpu(),
+        "result": result.cpu(),
+    }

@@ -21,7 +21,6 @@ from ustk.families.classifier import family as classifier
 from ustk.families.layers import ImageNetColours
 from ustk.families.segmenter import Config as SegmenterConfig
 from ustk.families.segmenter import family as segmenter
-from ustk.models.card import command
 from ustk.models.config import SIDE, Anatomy, ModelConfig
 from ustk.models.store import Model
 from ustk.runtimes.backends.onnx_runtime import open_session
@@ -30,8 +29,9 @@ from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame, resize
 from ustk.tasks.registry import task_for
 from ustk.training.augmentation import stack_frames
-from ustk.training.loop import Run, RunOptions, Validation
-from ustk.training.sampling import counted, draw, fingerprint, read
+from ustk.training.distillation import Distillation, Lesson, Lessons, echoed
+from ustk.training.loop import RunOptions, Validation
+from ustk.training.sampling import CPU, counted, draw, fingerprint, read
 from ustk.training.thresholds import ACCEPTED_SHARE
 
 MOST_VALIDATED = 200
@@ -130,8 +130,7 @@ class MimicOptions(RunOptions):
 def mimic(source: Path, dataset: Dataset, folder: Path, options: MimicOptions) -> Metrics:
     """The frames need no labels: the black box is asked about each augmented copy."""
     given = options.model_dump() | {"classes": ",".join(options.classes) or None}
-    line = command("mimic", source, data=dataset.folder, output=folder, **given)
-    run = Run(folder, options, line, source=source.name)
+    run = Distillation("mimic", source, dataset, folder, options, given, source=source.name)
     validation = at_most(dataset.split("val"), MOST_VALIDATED)
     frames = read(dataset.split("train"))
     held_out = read(validation)
@@ -143,15 +142,21 @@ def mimic(source: Path, dataset: Dataset, folder: Path, options: MimicOptions) -
     network = run.initialised(family.build, config, pretrained=options.pretrained)
     loss = cross_entropy if box.classes else partial(segmenter.loss, "edge")
 
-    def error(model: nn.Module, shown: Tensor) -> Tensor:
-        return loss(model(shown), box.targets(shown))
+    def teach(number: int) -> Lesson:
+        shown = classifier.augmented(draw(frames, (), 1), CPU)
+        return {"shown": shown, "targets": box.targets(shown)}
+
+    def error(model: nn.Module, shown: Tensor, targets: Tensor) -> Tensor:
+        return loss(model(shown), targets)
+
+    lessons = Lessons(teach, options.seed + run.processes.process_index, kept=0)
 
     def batch_loss(model: nn.Module, size: int, device: torch.device) -> Tensor:
-        return error(model, classifier.augmented(draw(frames, (), size), device))
+        return error(model, **lessons.batch(echoed(run.step, size, 1), device))
 
     def val_loss(device: torch.device) -> float:
-        errors = [error(network, 255 * stack_frames([e], device)).item() for e in held_out]
-        return float(np.mean(errors))
+        shown = (255 * stack_frames([example], device) for example in held_out)
+        return float(np.mean([error(network, x, box.targets(x)).item() for x in shown]))
 
     schedule = (classifier.SCHEDULES if box.classes else segmenter.SCHEDULES)["edge"]
     choice = Validation(val_loss, checks=10)
@@ -160,7 +165,7 @@ def mimic(source: Path, dataset: Dataset, folder: Path, options: MimicOptions) -
     if family.REJECTS:
         model = family.fit_thresholds(model, validation, ACCEPTED_SHARE)
     data = f"{counted(frames)}, labelled by the model that it mimics."
-    origin = run.origin(data, f"{run.steps} steps of distillation")
+    origin = run.origin(data)
     return family.save(model, origin, _agreement(model, box, held_out))
 
 
