@@ -33,6 +33,7 @@ FAMILIES = {
     "trust": "ustk.families.trust:Config",
     "ddh": "ustk.families.ddh:Config",
     "imported": "ustk.families.imported:Config",
+    "student": "ustk.families.student:Config",
 }
 
 CONFIG = "config.json"

@@ -1,0 +1,1 @@
+"""Knowledge distillation: a faster student of any model, from unlabelled frames."""
