@@ -16,7 +16,7 @@ from ustk.runtimes.backends.onnx_runtime import OnnxSession
 from ustk.runtimes.errors import BadInput
 
 OPSET = 18  # the least, and what PyTorch is asked for
-MOST_FOLDED = 1 << 28  # elements
+MOST_PASSES = 8
 
 
 class OnnxModule(nn.Module):
@@ -64,7 +64,8 @@ class OnnxModule(nn.Module):
                 raise ValueError(f"export it with opset {OPSET}, since {error}") from None
         model = ir.from_proto(proto)
         model.ir_version = max(model.ir_version, 10)
-        optimizer.optimize(model, 4, input_size_limit=MOST_FOLDED, output_size_limit=MOST_FOLDED)
+        # By default it spares large weights, and the ConstantOfShape by which sizes are computed.
+        optimizer.optimize_ir(model, MOST_PASSES, should_fold=lambda node: True)
         ports = (*model.graph.inputs, *model.graph.outputs)
         for port, name in zip(ports, (*inputs, *outputs), strict=True):
             port.name = name
