@@ -137,6 +137,7 @@ def remembering(self, y):
         (Then(lambda _, y: torch.from_numpy(y.numpy())), "leaves PyTorch for NumPy"),
         (Then(lambda _, y: F.dropout(y, 0.2)), "random numbers with dropout, in its module 0"),
         (Then(smoothing, last=nn.Buffer(torch.zeros(1, 4, 8, 8))), "own tensor 0.last"),
+        (Then(lambda _, y: y[y > 0]), "in a shape that depends on the frame"),
         (Then(remembering, seen=[]), "does not answer as its trace does"),
         (Then(lambda _, y: y + torch.compiler.is_exporting()), "does not answer as its trace"),
     ],

@@ -93,7 +93,10 @@ def keras_style(path):
         x = Transpose <perm = [0, 3, 1, 2]> (picture)
         a = Conv <strides = [2, 2]> (x, w0, b0)
         b = Relu(a)
-        c = Conv(b, w2, b2)
+        shape = Shape(b2)
+        zeros = ConstantOfShape(shape)
+        bias = Add(b2, zeros)
+        c = Conv(b, w2, bias)
         d = Transpose <perm = [0, 2, 3, 1]> (c)
         mask = Sigmoid(d)
     }"""
@@ -160,7 +163,10 @@ def test_colour_data_makes_a_colour_model_and_is_scored(tmp_path):
     scale = [f"--{name}={numbers}" for name, numbers in doppler.SCALE.items()]
     words = (f"{doppler.__file__}:network", "--task", "class", "--size", 32, *scale)
     data = ("--data", doppler.write_scans(tmp_path / "scans", 20))
-    assert "labels away, towards" in refusal(*words, *data, "--labels", "in,out")
+    assert "accuracy" not in imported(*words, *data, "--labels", "in,out")
+    shutil.rmtree("mine")
+    assert imported(*words, *data)["accuracy"] == 0  # the alphabet has them the other way round
+    shutil.rmtree("mine")
     assert imported(*words, *data, "--labels", "Towards, away")["accuracy"] == 1
     assert read_config(Path("mine")).colour
     assert "draws in grey" in run_ustk("pair", "trust", "mine", "-o", "both", code=2).stderr

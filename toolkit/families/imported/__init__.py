@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, ConfigDict, Field, PositiveInt
+from pydantic import AfterValidator, ConfigDict, Field, PositiveInt, model_validator
+from typing_extensions import Self
 
 from ustk.models.config import INPUT, ModelConfig
 from ustk.runtimes.errors import choose
@@ -34,6 +35,13 @@ class Config(ModelConfig):
     probabilities: bool = False  # whether those stand in for logits
     names: tuple[str, ...] = ()  # of its classes, landmarks, values or tensors
     fed: bool = False  # by a front end, whose drawings it resizes for itself
+
+    @model_validator(mode="after")
+    def _has_usable_names(self) -> Self:
+        names = list(self.names)
+        if names and TASKS[self.task].names("it", names, len(names)) != names:
+            raise ValueError("its 'names' are not as ustk import model writes them")
+        return self
 
     @property
     def task(self) -> str:

@@ -15,7 +15,7 @@ from ustk.families.base import Family, FamilyOptions, Metrics, assemble
 from ustk.families.imported import Config
 from ustk.families.imported.decoders import Colours, Decoder
 from ustk.families.layers import Resize
-from ustk.models.config import SIDE, Recipe
+from ustk.models.config import CONFIG, SIDE, Recipe
 from ustk.models.graphs.replay import Replay
 from ustk.models.store import Model
 from ustk.progress import printable, status
@@ -94,8 +94,8 @@ class Imported(Family[Config, FamilyOptions]):
         if config.head:
             size, colours = config.input.shape[:1:-1], network.get_submodule("colours")
             decoder = decoder_for(config.task, config.head, size, config.threshold, colours)
-            if not decoder.fits():
-                raise BadInput(f"{model.name}: its task cannot read a head of {list(config.head)}")
+            if not decoder.fits() or (config.labels and decoder.count != len(config.names)):
+                raise BadInput(f"{model.name}: the task and names in {CONFIG} do not fit its head")
             decode = FromProbabilities(decoder) if config.probabilities else decoder
             stages.append(Stage("decode", decode, decoder.READS, outputs, always_fp32=True))
             settings = decoder.task_settings

@@ -97,11 +97,13 @@ def _with_labels(
         names = SUGGESTED.get(pipeline.task, lambda _: ())(dataset)
         if guess and names and len(names) == len(model.config.names):
             status.print(printable(f"No --labels: taking its outputs for {', '.join(names)}"))
-            return _with_labels(model.but(names=names), dataset, guess=False)
-        if names:
+            return _with_labels(
+                model.but(names=task.names(model.name, names, len(names))), dataset, guess=False
+            )
+        if guess and names:
             raise BadInput(
-                f"{dataset.folder} labels {', '.join(names)}, and the outputs of {model.name} "
-                f"are {', '.join(model.config.names)[:200]}. Check --task and --labels."
+                f"{dataset.folder} labels {', '.join(names)}, but {model.name} has "
+                f"{len(model.config.names)} outputs. Check --task, or name them with --labels."
             )
     if task.metric and not all(sample.labelled for sample in val):
         status.print(printable(f"Not scored: each frame of val needs {labelled.label_columns}"))

@@ -205,6 +205,12 @@ class Trace:
         """It must give the source's answers, and runs a batch at once only if it still does."""
         answers = [self.source(frame.clone()) for frame in self.examples.split(1)]
 
+        for key in heads:
+            if {answer[key].numel() for answer in answers} != {self.outputs[key].numel()} - {0}:
+                raise BadInput(
+                    f"{self.name} returns {key} in a shape that depends on the frame, and a "
+                    "bundle's shapes are fixed. Return what comes before the selection."
+                )
         stretches = not any(RECURRENT.search(step.name) for step in graph.steps)
         if self.batch > 1 and not stretches:
             raise self._needs_its_batch()

@@ -35,7 +35,9 @@ def own_copy(module: nn.Module) -> nn.Module:
     # weight_norm and the like keep a computed tensor, which refuses to be copied.
     kept = (value for part in module.modules() for value in vars(part).values())
     computed = {id(t): t.detach().clone() for t in kept if isinstance(t, Tensor) and not t.is_leaf}
-    return deepcopy(module, computed).cpu().float().eval()
+    copy = deepcopy(module, computed).cpu().float()
+    copy.eval()  # which returns nothing where `train` is carelessly overridden
+    return copy
 
 
 def named_tensors(returned: Any) -> dict[str, Tensor]:
