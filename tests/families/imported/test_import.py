@@ -179,6 +179,8 @@ def test_colour_data_makes_a_colour_model_and_is_scored(tmp_path):
         ("everything", "the same mask for all 10 frames"),
         ("trained --mean -2", "an empty mask"),
         ("trained --probabilities", "are not probabilities"),
+        ("trained --task landmarks", "reads heatmaps that peak at 1"),
+        ("trained --task image", "a picture that is scaled as its input is"),
         ("several", "Name the one to read"),
         ("labelled", "of torch.int64, which ustk cannot read as the task 'mask'"),
         ("volume", "takes a clip"),

@@ -126,8 +126,6 @@ def from_source(
         return Model(source.name, config, network_of(config, colours, model))
 
     key, decoder = _head(source.name, traced, told, config, colours)
-    if told.labels and not kind.NAMES:
-        raise BadInput(f"the task {task!r} has nothing for labels to name")
     names = kind.names(source.name, told.labels, decoder.count) if kind.NAMES else ()
     model = traced.module({key: tuple(decoder.shape)})
     with torch.no_grad():
@@ -135,6 +133,11 @@ def from_source(
     real = heads[len(TRIAL_CELLS) :]
     if not real.isfinite().all():
         raise BadInput(f"{source.name} returns a NaN or an infinity. Check size, mean and std.")
+    if frames and (expected := decoder.misfit(real)):
+        raise BadInput(
+            f"{source.name} returns {real.min():.3g} to {real.max():.3g}, and the task {task!r} "
+            f"reads {expected}. Change its output, or import it as 'tensors'."
+        )
     probabilities = decoder.LOGITS and _are_probabilities(
         source.name, heads, told.probabilities, shown=traced.gives_probabilities(key)
     )

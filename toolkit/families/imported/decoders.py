@@ -59,6 +59,10 @@ class Decoder(nn.Module):
         """Whether it can read a tensor of this shape."""
         return True
 
+    def misfit(self, heads: Tensor) -> str:
+        """What is expected, if these tensors of real frames are plainly something else."""
+        return ""
+
 
 class Classes(Decoder):
     LOGITS = True
@@ -149,6 +153,10 @@ class Landmarks(Decoder):
     def fits(self) -> bool:
         return self.maps > 0
 
+    def misfit(self, heads: Tensor) -> str:
+        strays = heads.abs().amax((1, 2, 3)).median() > 3
+        return "heatmaps that peak at 1, as a final sigmoid makes of logits" if strays else ""
+
     def forward(self, heat: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         peak, _, _, cells = self.peaks(heat)
         present = ((peak > PRESENT_ABOVE).float() * is_sound(heat, frame)).sum(PLANE)
@@ -169,6 +177,11 @@ class Picture(Decoder):
 
     def fits(self) -> bool:
         return self.maps in (1, self.colours.mean.shape[1])
+
+    def misfit(self, heads: Tensor) -> str:
+        shares = (heads * self.colours.std + self.colours.mean) / 255
+        strays = ((shares < -0.25) | (shares > 1.25)).float().mean() > 0.1
+        return "a picture that is scaled as its input is" if strays else ""
 
     def forward(self, head: Tensor) -> Tensor:
         levels = head * self.colours.std + self.colours.mean

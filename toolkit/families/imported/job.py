@@ -106,7 +106,9 @@ def _with_labels(
                 f"{len(model.config.names)} outputs. Check --task, or name them with --labels."
             )
     if task.metric and not all(sample.labelled for sample in val):
-        status.print(printable(f"Not scored: each frame of val needs {labelled.label_columns}"))
+        note = f"Not scored: each frame of val needs {labelled.label_columns}."
+        advice = " Name its outputs with --labels." if guess and model.config.names else ""
+        status.print(printable(note + advice))
     check_readable(val)
     return model, val
 
