@@ -2,6 +2,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from torch import nn
 
 from ustk.families.evidential import Evidence
 from ustk.families.layers import Resize
@@ -66,6 +67,17 @@ def test_a_faint_peak_gives_a_candidate_that_is_rejected(peak, area, trusted):
     decode = Decode(BestCandidate(), geometric_score, threshold=0.5)
     mask, _, accepted = decode(head, 100 * random(0, 1, 1, 8, 8))
     assert (mask.sum(), accepted) == (area, trusted)
+
+
+@pytest.mark.parametrize("score", [geometric_score, min_max_score])
+def test_a_large_sure_class_does_not_hide_a_doubtful_one(score):
+    head = torch.full((1, 5, 16, 16), 10.0)
+    head[:, 1], head[:, 4] = -10, -10
+    decode, frame = Decode(nn.Identity(), score, threshold=0.3), 100 * random(0, 1, 1, 16, 16)
+    assert decode(head, frame)[2] == 1
+    head[0, :, :3, :3] = torch.tensor([-10, 10, -1, -1, 0.0]).view(5, 1, 1)
+    mask, uncertainty, accepted = decode(head, frame)
+    assert ((mask == 2).sum(), accepted) == (9, 0) and uncertainty < 1
 
 
 def test_enlarging_is_bilinear():

@@ -10,6 +10,9 @@ from ustk.families.evidential import EVIDENCE_MAPS, MAP, Evidence, is_sound
 
 Score = Callable[[Tensor, Evidence], Tensor]
 
+BACKGROUND_FIRST = (0, 0, 0, 0, 1, 0)  # the padding that gives it its logit of zero
+SURE = 1e-6  # the nearest that a probability comes to 0 or 1
+
 
 def min_max_score(logit: Tensor, evidence: Evidence) -> Tensor:
     """TISA's score: uncertainty scaled to its own range, then averaged inside the mask."""
@@ -40,7 +43,19 @@ def class_numbers(logits: Tensor) -> Tensor:
     """From a logit for each structure, against the background's zero. A tie goes to the first."""
     if logits.shape[1] == 1:
         return (logits > 0).float()
-    return pad(logits, (0, 0, 0, 0, 1, 0)).argmax(1, keepdim=True).float()
+    return pad(logits, BACKGROUND_FIRST).argmax(1, keepdim=True).float()
+
+
+def worst_class(score: Score, logits: Tensor, evidence: Evidence) -> Tensor:
+    """The highest score of any class of one frame, or a large, sure class would hide the others.
+
+    A class counts by W / (W + 1) for its weight of W cells, so that a speck fades in smoothly.
+    """
+    odds = (pad(logits, BACKGROUND_FIRST) - strongest(logits).relu()).exp()
+    shares = (odds[:, 1:] / odds.sum(1, keepdim=True)).transpose(0, 1).clamp(SURE, 1 - SURE)
+    weight = (2 * shares - 1).relu().sum(MAP)
+    own = score(shares.log() - (1 - shares).log(), evidence)
+    return (own * weight / (weight + 1)).amax(0, keepdim=True)
 
 
 class BestCandidate(nn.Module):
@@ -70,6 +85,9 @@ class Decode(nn.Module):
         structures = head.shape[1] - EVIDENCE_MAPS
         logits = head[:, :structures]
         mask = class_numbers(self.refine(logits)) * is_sound(head, frame)
-        score = self.score(strongest(logits), Evidence.from_raw(head[:, structures:]))
+        evidence = Evidence.from_raw(head[:, structures:])
+        score = self.score(strongest(logits), evidence)
+        if structures > 1:
+            score = torch.maximum(score, worst_class(self.score, logits, evidence))
         uncertainty = torch.where(mask.sum(MAP) > 0, score, torch.ones_like(score))
         return mask, uncertainty, (uncertainty < self.threshold).float()

@@ -18,7 +18,13 @@ from ustk.families.base import Family, FamilyOptions, Metrics, assemble
 from ustk.families.evidential import EVIDENCE_MAPS, Evidence
 from ustk.families.layers import Resize
 from ustk.families.segmenter import Config
-from ustk.families.segmenter.decode import BestCandidate, Decode, geometric_score, min_max_score
+from ustk.families.segmenter.decode import (
+    BACKGROUND_FIRST,
+    BestCandidate,
+    Decode,
+    geometric_score,
+    min_max_score,
+)
 from ustk.families.segmenter.networks import BandUNet, EdgeUNet, PaperUNet
 from ustk.models.checkpoints import Renames, load_strictly, read_tensors
 from ustk.models.config import MASKED_PHANTOMS, SIDE, Anatomy, Recipe
@@ -53,7 +59,7 @@ def loss(size: str, head: Tensor, targets: Tensor, *, thin: bool = False) -> Ten
     """Cross-entropy, Dice and evidential loss. `targets` maps each structure, and the untraced."""
     logits, raw = head.split([head.shape[1] - EVIDENCE_MAPS, EVIDENCE_MAPS], dim=1)
     inside, known = on_grid(targets, head)
-    log_shares = pad(logits.float(), (0, 0, 0, 0, 1, 0)).log_softmax(1)  # background first
+    log_shares = pad(logits.float(), BACKGROUND_FIRST).log_softmax(1)
     shares = torch.cat([1 - inside.sum(1, keepdim=True), inside], 1)
     probability = log_shares[:, 1:].exp()
 
