@@ -183,7 +183,10 @@ def _inside(values: NDArray[Any], path: Path, value: str | None) -> Mask:
         return np.full(nearest.shape, levels.min() == 255)
     if len(levels) > 2 and not value:
         some = ", ".join(map(shown, levels[:6]))
-        raise BadInput(f"{path} holds several classes ({some}), where a mask has one. {SETTLE}")
+        raise BadInput(
+            f"{path} holds several classes ({some}), where a mask has one. {SETTLE} "
+            "A model that tells them apart has the task 'multiclass'."
+        )
     return nearest != _background(levels, nearest, path)
 
 
