@@ -21,10 +21,11 @@ from ustk.parity.report import GateCheck, Report
 from ustk.runtimes.manifest import read_manifest
 from ustk.tasks.registry import metric_of
 
-BREAST = ("breast", "busi", "uclm", "breast-normal")
+BREAST = ("breast", "busi", "uclm")
 CAROTID = ("carotid", "carotid-cart", "carotid-handheld")
 SETS = {
-    **dict.fromkeys(("lesion", "trust", "tisa-lesion"), BREAST),
+    "lesion": (*BREAST, "breast-normal"),
+    **dict.fromkeys(("trust", "tisa-lesion"), BREAST),
     **dict.fromkeys(("carotid", "tisa-carotid"), CAROTID),
     "ddh": ("hip",),
     **dict.fromkeys(("spine", "tisa-spine"), ("phantoms",)),

@@ -38,9 +38,11 @@ Array = NDArray[Any]
 
 
 def swapped(outputs: Tensors) -> Tensors:
-    """Classes, or landmarks, in the opposite order."""
+    """Classes, landmarks or grey levels in the opposite order."""
     if "mask" in outputs:
         return {"mask": 1 - outputs["mask"]}
+    if "image" in outputs:
+        return {"image": 255 - outputs["image"]}
     if "standard" in outputs:
         return {"standard": 1 - outputs["standard"], "confidence": 1 - outputs["confidence"]}
     names = outputs.keys() & {"points", "present", "probabilities"}
@@ -51,6 +53,8 @@ def differs(first: Tensors, second: Tensors, *, grossly: bool) -> bool:
     if "mask" in first:
         one, other = first["mask"] > 0.5, second["mask"] > 0.5
         return bool(2 * (one & other).sum() < (0.5 if grossly else 0.9) * (one.sum() + other.sum()))
+    if "image" in first:
+        return bool(np.mean((first["image"] - second["image"]) ** 2) > (15 if grossly else 3) ** 2)
     if "points" in first:
         both = first["present"] * second["present"] > 0
         moved = abs(first["points"] - second["points"])[both].max(initial=0)
