@@ -111,6 +111,27 @@ def paper_size(rows: Rows) -> Cells:
     yield from table.items()
 
 
+def faults(rows: Rows) -> Cells:
+    titles = {
+        "gross": "Made a frame grossly wrong",
+        "gate": "The gate failed",
+        "escaped": "Gross, and passed",
+        "mean_only": "A mean-only gate failed",
+        "labels_only": "A label gate failed",
+    }
+    models: dict[str, list[Row]] = {}
+    for name, row in rows.items():
+        escaped = row["gross"] and not row["gate"]
+        models.setdefault(name.partition(": ")[2], []).append(row | {"escaped": escaped})
+    for fault, own in models.items():
+        yield fault, {title: str(sum(row[key] for row in own)) for key, title in titles.items()}
+
+
+def bounds(rows: Rows) -> Cells:
+    for name, row in rows.items():
+        yield name, {f"{subjects} subjects": f"{held:.1%}" for subjects, held in row.items()}
+
+
 def interval(key: str, spec: str = ".3f") -> str:
     return f"{{{key}:{spec}}} ({{{key}_interval:{spec}}})"
 
@@ -121,6 +142,8 @@ COLUMNS = {
     "{int8_share:.1%}|Speed against fp32={speed_up:.2f}|Layers to float={layers_to_float}",
     "cpp": "p50, ms={python_p50_ms:.2f}/{cpp_p50_ms:.2f}|Load, ms={python_load_ms:.0f}/"
     "{cpp_load_ms:.0f}|Memory, MB={python_peak_memory_mb:.0f}/{cpp_peak_memory_mb:.0f}",
+    "false-alarms": "Passed={passed} of {seeds}|Least agreement={metric} {agreement:.4g}"
+    "|Tightest={tightest} {used:.0%}",
     "self-test": "Zeroed={filters}|Caught={caught}",
     "demo": f"Frames={{frames}}|Dice={interval('dice')}|Accepted={{accepted:.0%}}|Dice of accepted="
     "{dice_of_accepted:.3f}|Uncertainty against Dice={uncertainty_dice_correlation:.2f}",
@@ -142,6 +165,7 @@ COLUMNS = {
 }
 TABLES: dict[str, Callable[[Rows], Cells]] = {
     **{name: partial(plain, columns) for name, columns in COLUMNS.items()},
+    **{table.__name__: table for table in (faults, bounds)},
     **{table.__name__: table for table in (speed, tails, alignment, runner, agreement, paper_size)},
 }
 
