@@ -31,7 +31,8 @@ class Profile:
     # The first and last layers are where 8 bits cost most. These say which can be worth it.
     first_layers: bool = False
     last_layers: bool = False
-    stems: float = DEAR  # in DEAR's place, for a first layer whose wide result is then pooled
+    ends: float = DEAR  # in DEAR's place
+    stems: float = DEAR  # and for a first layer whose wide result is then pooled
     rounds_early: bool = False  # ahead of shuffles, crops and pads
 
 
@@ -73,7 +74,7 @@ def never_worth_int8(model: onnx.ModelProto, profile: Profile) -> frozenset[str]
     pools = {node.name for node in nodes if node.op_type == "MaxPool"}
     for end in sorted((each for each in layers if each.name in first | last), key=_effort):
         left = total - sum(each.work for each in layers if each.name in spared | {end.name})
-        dear = profile.stems if pools & after(nodes, {end.name}) else DEAR
+        dear = profile.stems if pools & after(nodes, {end.name}) else profile.ends
         if _effort(end) < (dear if left >= MOSTLY * total else CHEAP) * total:
             spared |= {end.name}
     return spared

@@ -127,10 +127,20 @@ class TracedStage:
 class TracedPipeline:
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline = pipeline
+        self.original = self  # what the gate compares with, where this one is compressed
         self.chosen: dict[Hashable, Any] = {}  # from this calibration, and good for many targets
         self.stages = [TracedStage(stage, {}) for stage in pipeline.stages]
         blank = pipeline.inputs(np.zeros(pipeline.input.shape[2:], np.uint8))
         record(pipeline.steps, [blank], {i: s.example.update for i, s in enumerate(self.stages)})
+
+    def compressed(self, pipeline: Pipeline) -> "TracedPipeline":
+        """One with other modules in the stages that may be int8. It shares the rest."""
+        traced = TracedPipeline(pipeline)
+        traced.original = self
+        for index, own in enumerate(self.stages):
+            if own.stage.always_fp32:
+                traced.stages[index] = own
+        return traced
 
     @property
     def batch(self) -> int:

@@ -35,6 +35,8 @@ DROPS_COLOUR = " Its model reads colour, but it was gated on grey frames, and ta
 # In `checked`, so that runners which do not know of it still open the bundle.
 CANNOT_SATURATE = "no int8 sum can saturate"
 
+COMPRESSION = "compression"  # a key of `recipe`, for the same reason
+
 Precision = Literal["fp32", "fp16", "int8"]
 Evidence = Literal["executed", "simulated"]
 Relation = Literal["<=", ">="]
@@ -201,6 +203,15 @@ class Manifest(Record):
         """The lowest precision that any stage is stored in."""
         order = ("int8", "fp16", "fp32")
         return min((stage.precision for stage in self.stages), key=order.index)
+
+    @property
+    def compressed(self) -> bool:
+        return COMPRESSION in self.recipe
+
+    @property
+    def model_recipe(self) -> dict[str, Any]:
+        """That of the model which it was gated against."""
+        return {key: value for key, value in self.recipe.items() if key != COMPRESSION}
 
     @property
     def holds_patient_data(self) -> bool:

@@ -23,7 +23,8 @@ from harness.stock_tools import TOOLS, Job
 from ustk.calibration.recording import record
 from ustk.data.dataset import Dataset, Example
 from ustk.data.variants import at_most, with_variants
-from ustk.deploy.job import Export, calibration_frames
+from ustk.deploy.frames import calibration_frames
+from ustk.deploy.job import Export
 from ustk.deploy.options import Settings
 from ustk.export.loader import SavedFiles, open_saved
 from ustk.export.pipeline import Pipeline

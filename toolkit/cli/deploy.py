@@ -26,7 +26,7 @@ from ustk.cli.options import (
 from ustk.cli.output import exit_unless, print_json
 from ustk.cli.reports import finish, print_report, shown
 from ustk.data.dataset import open_dataset
-from ustk.deploy.options import ExportOptions, Settings, known_targets
+from ustk.deploy.options import ExportOptions, Settings, Speed, known_targets
 from ustk.families.tisa import MAX_STEPS
 from ustk.families.trust import MAX_POOLING
 from ustk.folders import refuse_inside_any_bundle
@@ -56,6 +56,13 @@ def export(
         typer.Option(case_sensitive=False, help="auto is the fastest that meets the limits."),
     ] = "auto",
     data: Annotated[Path | None, typer.Option(help=DATA_HELP, show_default="phantoms")] = None,
+    compress: Annotated[
+        bool, typer.Option("--compress", help="Remove the work that your frames do not need.")
+    ] = False,
+    budget_ms: Annotated[
+        float | None,
+        typer.Option(metavar="MS", help="Take the most faithful bundle that is this fast here."),
+    ] = None,
     steps: Annotated[
         str | None,
         typer.Option(metavar="N|auto", help="An aligner's DDIM steps.", show_default="its own"),
@@ -93,6 +100,8 @@ def export(
 ) -> None:
     """Export models, and keep each bundle only if it passes the parity gate."""
     limits, rules = Limits().with_changes(limit or []), Rules(confidence, by)
+    speed = Speed(compress, budget_ms)
+    speed.require_data(data is not None)
     folders = [find_model(name) for name in models or []] or list(builtin_models().values())
     if len({folder.resolve().name.lower() for folder in folders}) < len(folders):
         raise BadInput("two of these models have the same name, and so would their bundles")
@@ -115,7 +124,17 @@ def export(
 
     require_targets(targets, device)
     settings = Settings(
-        output, precision, limits, keep_failed, device, threads, pictures, names, rules, notice
+        output,
+        precision,
+        limits,
+        keep_failed,
+        device,
+        threads,
+        pictures,
+        names,
+        rules,
+        notice,
+        speed,
     )
     cells = [(target, precision) for target in targets]
     jobs = ((f.resolve().name, export_of(f, options, dataset, settings), cells) for f in folders)

@@ -30,15 +30,15 @@ def explain(
     samples = at_most(dataset.without_masks().read_by(manifest.input).split(split), frames)
     check_readable(samples, manifest.input.fixed_shape)
     from ustk.export.loader import open_saved
-    from ustk.export.tracing import TracedPipeline
     from ustk.parity import explain as study
     from ustk.parity.check_bundle import reference_for
+    from ustk.parity.companion import traced_for
 
     # A changed file is opened all the same: finding what changed in it is the point.
     now = {name: sha256(folder / name) for name in manifest.files if (folder / name).is_file()}
     changed = [name for name, digest in now.items() if digest != manifest.files[name]]
     as_found = manifest.model_copy(update={"files": manifest.files | now})
-    traced = TracedPipeline(reference_for(manifest, model))
+    traced = traced_for(reference_for(manifest, model), folder)
     saved = open_saved(folder, as_found, device=device, threads=threads)
     result = study.explain(saved, traced, [sample.load().frame for sample in samples], changed)
     if as_json:
@@ -73,6 +73,8 @@ def _print(result: Explanation) -> None:
         ),
     )
     for stage in result.stages:
+        if stage.compression_snr_db is not None:
+            say(f"{stage.stage}: compression alone leaves {stage.compression_snr_db} dB")
         if stage.fp16_overflow:
             say(
                 f"{stage.stage}: fp16 cannot hold the values of {', '.join(stage.fp16_overflow)}",
@@ -80,6 +82,8 @@ def _print(result: Explanation) -> None:
             )
     for name in result.changed_files:
         say(f"{name} has changed since export", "red")
+    if result.note:
+        say(result.note)
     worst = result.worst
     ratio = "" if worst.own_snr_db is None else f", {worst.own_snr_db} dB"
     say(

@@ -8,6 +8,8 @@ from ustk.cli.output import complain, print_json, print_table, print_verdict, sa
 from ustk.parity.limits import CONFIDENCE, agreement_of
 from ustk.parity.record import verdict
 from ustk.parity.report import (
+    Compression,
+    CurvePoint,
     Group,
     Int8Gain,
     Report,
@@ -96,6 +98,16 @@ def _print_groups(report: Report) -> None:
     )
 
 
+def _print_compression(compression: Compression) -> None:
+    def row(point: CurvePoint) -> tuple[str, ...]:
+        result = f"missed {point.missed}" if point.missed else "chosen" if point.chosen else "met"
+        return f"{point.work:.0%}", _figure(point.ms), _figure(point.agreement), result
+
+    if len(curve := compression.curve) > 1:
+        print_table(("Work", "ms", f"{curve[0].metric} on val", ""), map(row, curve))
+    say(f"compress: {compression}.")
+
+
 def print_report(report: Report) -> None:
     for trial in report.auto:
         outcome = "met the limits" if trial.passed else f"missed {trial.missed[0].name}"
@@ -108,6 +120,8 @@ def print_report(report: Report) -> None:
         )
     if report.rescue:
         say(f"search: {report.rescue}")
+    if report.compression:
+        _print_compression(report.compression)
     if report.int8:
         say(_gain(report.int8))
     if skips := report.skips:

@@ -95,7 +95,7 @@ class Compressor:
             return Distance(self.original, self.batches(self._count // 8 + 1, "Scaling"))
 
     @cached_property
-    def _sensitivity(self) -> Sensitivity:
+    def sensitivity(self) -> Sensitivity:
         sites = list(_sites(self._channels))
         sensitivity = Sensitivity(self._whole, sites, self.distance)
         if sites and self.distance:
@@ -125,15 +125,13 @@ class Compressor:
             {site: self._calls[index] for site, index in sites.items()}
             for sites in (original, _sites(self._channels))
         )
-        return Allocator(
-            after, self._sensitivity.losses, rates, Allocator(before, {}, rates).ms({})
-        )
+        return Allocator(after, self.sensitivity.losses, rates, Allocator(before, {}, rates).ms({}))
 
     def built(self, allocation: Allocation) -> Network:
         """Untuned. The layers that it leaves whole are frozen."""
         graphs = {
             index: Surgery(
-                graph, self._channels[index], self._sensitivity, allocation.sizes
+                graph, self._channels[index], self.sensitivity, allocation.sizes
             ).rebuilt()
             for index, graph in self._whole.graphs.items()
         }

@@ -94,6 +94,11 @@ def _tidy(graph: fx.Graph) -> None:
         elif name.rstrip("_") in DROPOUTS and not arguments(node)["train"]:
             node.replace_all_uses_with(node.args[0])
             graph.erase_node(node)
+        elif name == "copy":  # which has no derivative
+            like, values = node.args[:2]
+            with graph.inserting_before(node):
+                cast = graph.call_function(aten.type_as.default, (values, like))
+            node.target, node.args, node.kwargs = aten.expand_as.default, (cast, like), {}
         elif _mutates(node) and isinstance(changed := node.args[0], fx.Node):
             plain = getattr(getattr(aten, name[:-1], None), node.target._overloadname, None)
             alone = changed.op == "call_function" and not any(map(_is_view, changed.users))

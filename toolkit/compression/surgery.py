@@ -1,5 +1,6 @@
 """Rebuilding a graph with fewer channels and low-rank layers, each refitted by least squares."""
 
+import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from typing import Any
@@ -11,6 +12,8 @@ from ustk.compression.allocation import Sizes
 from ustk.compression.channels import RESHAPES, Channels, Group, Inlet, Site, is_pointwise, layer_at
 from ustk.compression.graphs import Layer, build, op_name, shape_of, with_weights
 from ustk.compression.sensitivity import Sensitivity, basis_of, damped
+
+FACTOR = re.compile(r"_(reduce\d*|expand)$")  # ends the name of a layer that it adds
 
 
 def _mixer(like: Layer, matrix: Tensor, bias: Tensor | None = None) -> Layer:

@@ -13,16 +13,16 @@ from ustk.data.dataset import check_readable, open_dataset
 from ustk.data.variants import at_most
 from ustk.deploy.job import Export
 from ustk.deploy.loop import export_cells, require_targets
-from ustk.deploy.options import ExportOptions, Settings, known_targets
+from ustk.deploy.options import ExportOptions, Settings, Speed, known_targets
 from ustk.deploy.phantoms import phantom_dataset
 from ustk.export.loader import open_saved
 from ustk.export.pipeline import Pipeline
-from ustk.export.tracing import TracedPipeline
 from ustk.folders import refuse_inside_any_bundle
 from ustk.models.config import Recipe
 from ustk.parity import explain as study
 from ustk.parity.channels import as_exported
 from ustk.parity.check_bundle import check_bundle
+from ustk.parity.companion import traced_for
 from ustk.parity.explanation import Explanation
 from ustk.parity.limits import Limits, Rules
 from ustk.parity.report import Report, Unfinished
@@ -40,6 +40,8 @@ def export(
     *,
     data: Folder | None = None,
     precision: str = "auto",
+    compress: bool = False,
+    budget_ms: float | None = None,
     output: Folder = "bundles",
     limits: Changes = None,
     confidence: float | None = None,
@@ -66,7 +68,9 @@ def export(
         names,
         Rules(confidence, by),
         notice,
+        Speed(compress, budget_ms),
     )
+    settings.speed.require_data(data is not None)
     dataset = None if data is None else ExportOptions().readable(Path(data))
     require_targets(targets, device)
     with nullcontext(dataset) if dataset else phantom_dataset(model.phantom, Recipe()) as frames:
@@ -139,7 +143,9 @@ def explain(
     samples = at_most(dataset.split(split), frames)
     check_readable(samples)
     saved = open_saved(Path(bundle), manifest, device=device, threads=threads)
-    return study.explain(saved, TracedPipeline(model), [s.load().frame for s in samples], [])
+    return study.explain(
+        saved, traced_for(model, Path(bundle)), [s.load().frame for s in samples], []
+    )
 
 
 def bench(
@@ -164,7 +170,7 @@ def _paired(folder: Path, model: Pipeline) -> tuple[Manifest, Pipeline]:
     """A bundle's manifest, and the model as it was exported."""
     manifest = read_manifest(folder)
     model = as_exported(model, manifest)
-    made_from = manifest.weights_sha256, manifest.recipe, manifest.input
+    made_from = manifest.weights_sha256, manifest.model_recipe, manifest.input
     if made_from != (model.weights_sha256, model.recipe, model.input):
         raise BadInput(f"{folder} was exported from other weights or settings than {model.model}'s")
     return manifest, model

@@ -1,15 +1,20 @@
 """Choosing on `val`, with a margin: an int8 plan that passes, and the fastest precision."""
 
+import math
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 
+from ustk.calibration.placement import CHEAP
 from ustk.calibration.search import Plans
 from ustk.data.dataset import Dataset
 from ustk.data.variants import COUNTS, at_most
-from ustk.deploy.mixed_precision import Search
+from ustk.deploy.frames import calibration_frames
+from ustk.deploy.mixed_precision import Search, inherited
 from ustk.deploy.options import Settings
 from ustk.export.loader import SavedFiles, needs_simulator, open_saved, unconverted
 from ustk.export.tracing import TracedPipeline
@@ -17,6 +22,7 @@ from ustk.export.writer import target_for, write_stages
 from ustk.parity.census import Census
 from ustk.parity.gate import gate
 from ustk.parity.report import Int8Gain, Report, Rescue, Trial
+from ustk.progress import track
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.timing import race
 from ustk.tasks.registry import task_for
@@ -40,7 +46,7 @@ class Choice:
         settings: Settings,
         scratch: Path,
     ) -> None:
-        self._traced, self._target, self._dataset, self._settings = (
+        self.traced, self._target, self._dataset, self._settings = (
             traced,
             target,
             dataset,
@@ -62,19 +68,32 @@ class Choice:
         if len(files) > 1:
             return self._fastest_passing(files)
         [saved] = files.values()
-        if searches and not (report := self._judge(saved)).passed:
+        if searches and not (report := self.judge(saved)).passed:
             return self._searched(report)
         return saved
+
+    def compressed(
+        self, traced: TracedPipeline, precision: Precision
+    ) -> tuple["Choice", SavedFiles]:
+        """A smaller network's files. It keeps in float whatever the search kept so in this one."""
+        other = copy(self)
+        other.traced, other._times, other._first_look = traced, {}, False
+        if precision == "int8":
+            traced.calibrate(calibration_frames(traced, self._dataset), track)
+            # In float, its first and last layers would be much of what time is left.
+            plans = traced.plans(replace(target_for(self._target).PROFILE, ends=CHEAP, stems=CHEAP))
+            other._plans = inherited(traced, plans, self.rescue) if self.rescue else plans
+        return other, other._build(precision)
 
     def gain_of(self, int8: SavedFiles) -> Int8Gain:
         if int8.bundle and not self._times:
             self._times = self._race({"fp32": self._build("fp32"), "int8": int8})
-        share = round(self._traced.int8_share(self._plans), 4)
+        share = round(self.traced.int8_share(self._plans), 4)
         return Int8Gain(share=share, ms=self._times.get("int8"), fp32_ms=self._times.get("fp32"))
 
     @cached_property
     def _plans(self) -> Plans:
-        return self._traced.plans(target_for(self._target).PROFILE)
+        return self.traced.plans(target_for(self._target).PROFILE)
 
     @cached_property
     def _val(self) -> Census:
@@ -83,8 +102,13 @@ class Choice:
     def _fastest_passing(self, files: dict[Precision, SavedFiles]) -> SavedFiles:
         left, self._times = list(files), self._race(files)
         while left:
-            left.remove(precision := fastest({each: self._times[each] for each in left}))
-            report = self._judge(files[precision])
+            times, budget = (
+                {each: self._times[each] for each in left},
+                self._settings.speed.budget_ms,
+            )
+            within = (p for p in files if budget and (times.get(p) or math.inf) <= budget)
+            left.remove(precision := next(within, fastest(times)))
+            report = self.judge(files[precision])
             self.trials.append(Trial.of(report, self._times[precision]))
             if report.passed:
                 return files[precision]
@@ -95,25 +119,28 @@ class Choice:
         return next(iter(files.values()))
 
     def _race(self, files: Mapping[Precision, SavedFiles]) -> Times:
-        bundles = {precision: saved.bundle for precision, saved in files.items() if saved.bundle}
+        return dict(zip(files, self.times_of([*files.values()]), strict=True))
+
+    def times_of(self, files: Sequence[SavedFiles]) -> list[float | None]:
+        bundles = {place: saved.bundle for place, saved in enumerate(files) if saved.bundle}
         samples = at_most([s for s in self._dataset.samples if s.split != "test"], TIMED_FRAMES)
         raced = race(bundles, [sample.load().frame for sample in samples], rounds=3)
-        return {precision: raced.get(precision) for precision in files}
+        return [raced.get(place) for place in range(len(files))]
 
     def _build(self, precision: Precision, plans: Plans | None = None) -> SavedFiles:
         folder, settings = next(self._folders), self._settings
         plans = (plans or self._plans) if precision == "int8" else None
-        manifest = write_stages(self._traced, self._target, precision, folder, plans)
+        manifest = write_stages(self.traced, self._target, precision, folder, plans)
         return open_saved(folder, manifest, device=settings.device, threads=settings.threads)
 
-    def _judge(self, saved: SavedFiles) -> Report:
-        limits = self._settings.limits.with_margin(task_for(self._traced.pipeline).METRICS)
+    def judge(self, saved: SavedFiles) -> Report:
+        limits = self._settings.limits.with_margin(task_for(self.traced.pipeline).METRICS)
         rules = self._settings.rules
         judged = partial(
-            gate, saved, self._traced, self._val, limits, rules, answers=self._traced.twin
+            gate, saved, self.traced, self._val, limits, rules, answers=self.traced.original.twin
         )
         # Where a frame gives several candidates to compare, a pass on half the frames will do.
-        if self._first_look and self._traced.batch > 1:
+        if self._first_look and self.traced.batch > 1:
             self._first_look = False
             if (report := judged(count=COUNTS.judged // 2)).passed:
                 return report
@@ -121,7 +148,7 @@ class Choice:
 
     def _searched(self, first: Report) -> SavedFiles:
         def judge(plans: Plans) -> Report:
-            report = self._judge(saved := self._build("int8", plans))
+            report = self.judge(saved := self._build("int8", plans))
             shutil.rmtree(saved.folder, ignore_errors=True)  # a search can write dozens
             return report
 
@@ -129,16 +156,16 @@ class Choice:
         return self._build("int8")
 
     def _search(self, judge: Callable[[Plans], Report], first: Report) -> tuple[Plans, Rescue]:
-        self._traced.twin.keeps = True
-        return Search(self._traced, judge, self._dataset.split("val"))(self._plans, first)
+        self.traced.twin.keeps = True
+        return Search(self.traced, judge, self._dataset.split("val"))(self._plans, first)
 
     def _chosen_unconverted(self) -> SavedFiles:
         """With no hardware, converting each trial would only lead to another simulator."""
 
         def judge(plans: Plans) -> Report:
-            return self._judge(unconverted(self._traced, self._target, plans))
+            return self.judge(unconverted(self.traced, self._target, plans))
 
-        chosen, settings = self._traced.chosen, self._settings
+        chosen, settings = self.traced.chosen, self._settings
         profile = target_for(self._target).PROFILE
         if (key := (profile, repr(settings.limits), settings.rules)) not in chosen:
             first = judge(self._plans)

@@ -100,6 +100,7 @@ class SelfTest:
         self, phantoms: Phantoms, saved: SavedFiles, limits: Limits, scales: Mapping[str, float]
     ) -> None:
         self._phantoms, self._saved, self._limits = phantoms, saved, limits
+        self.traced = phantoms.traced
         # A value's spread is the gate's: on phantoms it may hardly vary.
         self._in_units = {
             name: limits[name] * scale for name, scale in scales.items()
@@ -167,8 +168,8 @@ class SelfTest:
                 np.isfinite(pool[name]).all() for pool in pools for name in self._pipeline.outputs
             )
             or len({self._task.accepts(pool) for pool in blanks}) > 1
-            # int8's ranges are those of the user's frames, which a phantom may exceed.
-            or (self._saved.manifest.precision != "int8" and _used(probes) > 1)
+            # Rounding depends on the frame, and int8's ranges are those of the user's.
+            or (self._saved.manifest.precision == "fp32" and _used(probes) > 1)
         )
 
     def _fitting(self, share: float) -> list[int]:

@@ -1,17 +1,16 @@
 """One model's export to any number of targets."""
 
 import shutil
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
 from PIL.Image import Image
 
 from ustk.data.dataset import Dataset, check_readable
-from ustk.data.variants import COUNTS, at_most, with_variants
 from ustk.deploy.choice import Choice
+from ustk.deploy.compression import Search, budget_check, compressor_for
+from ustk.deploy.frames import calibration_frames
 from ustk.deploy.golden import Phantoms, SelfTest
 from ustk.deploy.options import Asked, Settings
 from ustk.export.loader import SavedFiles, needs_simulator
@@ -21,12 +20,12 @@ from ustk.folders import locked, new_folder, scratch_in
 from ustk.parity.census import Census
 from ustk.parity.channels import fitted_to_data
 from ustk.parity.checks import ORIGINALS, fixed_check
+from ustk.parity.companion import write_companion
 from ustk.parity.gate import gate
 from ustk.parity.groups import column_for
 from ustk.parity.record import write_record
 from ustk.parity.report import GateCheck, PoolingCost, Report, StepChoice
 from ustk.parity.worst import delete_report, draw_worst, write_report
-from ustk.phantoms.styles import STYLES
 from ustk.progress import printable, status, track
 from ustk.runtimes.errors import BadInput, UstkError
 from ustk.runtimes.manifest import (
@@ -38,25 +37,8 @@ from ustk.runtimes.manifest import (
     read_manifest,
     write_manifest,
 )
-from ustk.runtimes.resize import Frame
 from ustk.tasks.metrics import SUBJECTS
 from ustk.tasks.registry import task_for
-
-MAX_CALIBRATION_FRAMES = 256
-RESTYLED_EVERY = 3
-
-
-def calibration_frames(traced: TracedPipeline, dataset: Dataset) -> Iterator[Frame]:
-    """Frames of `train` and variants of them, since a range must also hold a brighter frame."""
-    # A stage that reads several candidates of each frame has seen enough the sooner.
-    most = max(MAX_CALIBRATION_FRAMES // traced.batch, COUNTS.calibration)
-    pipeline = traced.pipeline
-    samples, rng = at_most(dataset.split("train"), 3 * most // 4), np.random.default_rng(0)
-    count = min(max(2 * len(samples), COUNTS.calibration), most)
-    for index, example in enumerate(with_variants(samples, count)):
-        yield example.frame
-        if pipeline.style != "cart" and index % RESTYLED_EVERY == 0:
-            yield STYLES[pipeline.style](example.frame, rng)
 
 
 class Export:
@@ -84,6 +66,7 @@ class Export:
         if data == "user":
             self._about["dataset"] = dataset.title("test")
         self._allow_int8, self._calibrated = allow_int8, False
+        self.compressor = cache(partial(compressor_for, self.traced, self.dataset))
 
     def _precisions(self, target: str, asked: Asked) -> list[Precision]:
         if asked == "int8" and not self._allow_int8:
@@ -106,13 +89,20 @@ class Export:
     def to(self, target: str, asked: Asked | None = None, *, last: bool = False) -> Report:
         """Write the report and, only if the gate passes, the bundle."""
         settings = self.settings
-        self.traced.reference.keeps = self.traced.twin.keeps = not last
+        self.traced.reference.keeps = not last
+        self.traced.twin.keeps = not last or bool(settings.speed)
+        budget_ms = settings.speed.budget_ms
+        if budget_ms and needs_simulator(target, settings.device):
+            raise BadInput(
+                f"--budget-ms needs {target}'s own runtime, since a simulator is never timed. "
+                "Export on the device, or use --compress."
+            )
         precisions = self._precisions(target, asked or settings.precision)
         gating = self.dataset.split("test")
         column_for(gating, settings.rules.by)
         if self._census.originals < ORIGINALS.limit:
             return self._too_few(target, precisions[-1])
-        if len(precisions) > 1:
+        if len(precisions) > 1 or settings.speed:
             self.dataset.split("val")  # an empty one should stop the job before its long work
         if "int8" in precisions and not self._calibrated:
             self._calibrate()
@@ -120,23 +110,32 @@ class Export:
             self._announce(f"converting to {target}")
             choice = Choice(self.traced, target, self.dataset, settings, scratch)
             saved = choice.of(precisions)
-            precision = saved.manifest.precision
+            precision, compression = saved.manifest.precision, None
+            if settings.speed:
+                best, compression = Search(choice, saved, budget_ms)(self.compressor)
+                choice, saved = best.choice, best.saved
+            traced = choice.traced
             self._announce(f"gating {target} {precision}")
             chosen: dict[str, object] = {"auto": choice.trials, "rescue": choice.rescue}
+            chosen["compression"] = compression
             if precision == "int8":
                 chosen["int8"] = choice.gain_of(saved)
             phantoms = self._about["data"] == "phantoms"
             report = gate(
                 saved,
-                self.traced,
+                traced,
                 self._census,
                 settings.limits,
                 settings.rules,
                 names=settings.names or phantoms,
                 phantoms=phantoms,
             ).model_copy(update=self._about | chosen)
-            self.traced.reference.keeps = True  # the phantoms are chosen, and then compared
-            self_test = SelfTest(self._phantoms, saved, settings.limits, report.scales)
+            if compression and budget_ms:
+                report = report.with_check(budget_check(compression, budget_ms))
+            traced.reference.keeps = True  # the phantoms are chosen, and then compared
+            # A self-test is of the device, on frames that compression has never seen.
+            drawn = self._phantoms if traced is self.traced else Phantoms(traced)
+            self_test = SelfTest(drawn, saved, settings.limits, report.scales)
             if report.passed:
                 report = report.with_check(self_test.check())
             if phantoms and report.passed and not settings.pictures:
@@ -210,6 +209,7 @@ class Export:
                 "files": hash_files(draft),
             }
             write_manifest(manifest.model_copy(update=finished), draft)
+        write_companion(self_test.traced, manifest, folder)
 
     def _announce(self, step: str) -> None:
         status.print(printable(f"{self.traced.pipeline.model}: {step}"))

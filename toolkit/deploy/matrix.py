@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args
 import tomli
 from pydantic import BeforeValidator, Field, ValidationError
 
-from ustk.deploy.options import FAMILY_OPTIONS, Asked, ExportOptions, Settings, known_targets
+from ustk.deploy.options import FAMILY_OPTIONS, Asked, ExportOptions, Settings, Speed, known_targets
 from ustk.models.config import find_model, is_builtin
 from ustk.parity.limits import Limits, Rules
 from ustk.runtimes.errors import BadInput, first_cause
@@ -31,6 +31,8 @@ class Table(ExportOptions):
     precisions: Annotated[tuple[Asked, ...], BeforeValidator(_listed)] = Field(
         ("auto",), min_length=1
     )
+    compress: bool = False
+    budget_ms: float | None = None
     data: str | None = None
     output: str = "bundles"
     limits: Limits = Limits()
@@ -106,7 +108,9 @@ def _entry(own: Any, defaults: dict[str, Any], home: Path) -> Entry:
         names=table.names,
         rules=Rules(table.confidence, table.by),
         notice=None if is_builtin(folder) and "notice" not in own else table.notice,
+        speed=Speed(table.compress, table.budget_ms),
     )
+    settings.speed.require_data(table.data is not None)
     cells = [*product(known_targets(table.targets), dict.fromkeys(table.precisions))]
     return Entry(folder, None if table.data is None else path(table.data), options, settings, cells)
 

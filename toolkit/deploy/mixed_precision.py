@@ -11,6 +11,7 @@ from ustk.calibration.ranges import DEFAULT_RULE, RULES
 from ustk.calibration.recording import calls_per_frame
 from ustk.calibration.search import Plans, ProbeError, Site, fewest, in_float
 from ustk.calibration.sensitivity import Switchboard
+from ustk.compression.surgery import FACTOR
 from ustk.data.dataset import Sample
 from ustk.data.variants import at_most, with_variants
 from ustk.export.tracing import TracedPipeline
@@ -159,6 +160,18 @@ class Search:
             blamed=sorted(self._ranked.values(), key=lambda each: -each.sensitivity)[:BLAMED],
             advice=advice,
         )
+
+
+def inherited(traced: TracedPipeline, plans: Plans, rescue: Rescue) -> Plans:
+    """For a compressed network, in which a layer may have become several."""
+    spared = {(each.stage, each.layer) for each in rescue.to_float}
+    sites = [
+        Site(index, layer.name)
+        for index, stage in enumerate(traced.stages)
+        for layer in layers_of(stage.fp32)
+        if (stage.stage.name, FACTOR.sub("", stage.title(layer.node))) in spared
+    ]
+    return _changed(plans, rescue.ranges, sites)
 
 
 def _changed(plans: Plans, rule: str, sites: Collection[Site] = ()) -> Plans:

@@ -1,5 +1,6 @@
 """What a user can ask of a stored model's export, checked before PyTorch is loaded."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -79,6 +80,26 @@ Asked = Precision | Literal["auto"]
 
 
 @dataclass(frozen=True)
+class Speed:
+    compress: bool = False
+    budget_ms: float | None = None  # it compresses only as far as this needs
+
+    def __post_init__(self) -> None:
+        if self.budget_ms is not None and not 0 < self.budget_ms < math.inf:
+            raise BadInput(f"--budget-ms is {self.budget_ms:g}, but must be a time above zero")
+
+    def __bool__(self) -> bool:
+        return self.compress or self.budget_ms is not None
+
+    def require_data(self, given: bool) -> None:
+        if self and not given:
+            raise BadInput(
+                f"{'--compress' if self.compress else '--budget-ms'} needs frames like those the "
+                "model will see, since it removes what they do not use. Give them with --data."
+            )
+
+
+@dataclass(frozen=True)
 class Settings:
     output: Path
     precision: Asked = "auto"
@@ -91,3 +112,4 @@ class Settings:
     names: bool = False  # of their files, in the report
     rules: Rules = field(default_factory=Rules)
     notice: str | None = None  # for the manifest of a user's own model, in place of ours
+    speed: Speed = field(default_factory=Speed)

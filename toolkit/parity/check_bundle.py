@@ -5,10 +5,10 @@ from pathlib import Path
 from ustk.data.dataset import Dataset, check_readable
 from ustk.export.loader import open_saved
 from ustk.export.pipeline import Pipeline
-from ustk.export.tracing import TracedPipeline
 from ustk.models.config import builtin_models, find_model
 from ustk.models.store import load_model
 from ustk.parity.channels import as_exported, refuse_dropped_colour
+from ustk.parity.companion import traced_for
 from ustk.parity.gate import gate
 from ustk.parity.limits import Limits, Rules
 from ustk.parity.report import Report
@@ -36,8 +36,8 @@ def check_bundle(
     """With `output`, the report is written into that folder."""
     if pictures and output is None:
         raise BadInput("--pictures needs -o, a folder to draw them in")
-    manifest, traced = passed_manifest(folder), TracedPipeline(reference)
-    traced.reference.keeps = False
+    manifest, traced = passed_manifest(folder), traced_for(reference, folder)
+    traced.original.reference.keeps = False
     samples = task_for(manifest).labelled(dataset).read_by(manifest.input).split(split)
     check_readable(samples, manifest.input.fixed_shape)
     refuse_dropped_colour(reference, samples)
@@ -67,9 +67,9 @@ def reference_for(manifest: Manifest, model: str | None) -> Pipeline:
             "their hash differs. Give the right folder with --model."
         )
     pipeline = stored.pipeline(stored.config.RECIPE.of(manifest.recipe))
-    if pipeline.recipe != manifest.recipe:
+    if pipeline.recipe != manifest.model_recipe:
         raise BadInput(
             f"{folder} has the settings {pipeline.recipe}, "
-            f"but this bundle was exported with {manifest.recipe}"
+            f"but this bundle was exported with {manifest.model_recipe}"
         )
     return as_exported(pipeline, manifest)

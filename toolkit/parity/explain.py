@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from operator import itemgetter
 from timeit import repeat
 from typing import Any
 
@@ -15,7 +16,15 @@ from ustk.export.loader import SavedFiles
 from ustk.export.profiling import RUNS, layer_costs
 from ustk.export.tracing import TracedPipeline, TracedStage
 from ustk.export.writer import scalings_file, target_for
-from ustk.parity.explanation import TAIL, Culprit, Explanation, LayerFinding, StageFinding
+from ustk.parity.companion import companion_of
+from ustk.parity.explanation import (
+    COMPRESSED,
+    TAIL,
+    Culprit,
+    Explanation,
+    LayerFinding,
+    StageFinding,
+)
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import StageSpec
@@ -49,12 +58,52 @@ class Noise:
 
 
 class StageStudy:
+    """Of a stage's outputs alone."""
+
     def __init__(
-        self, traced: TracedStage, spec: StageSpec, saved: Graph, tap: Graph, picks: Iterable[str]
+        self, traced: TracedStage, spec: StageSpec, saved: Graph, picks: Iterable[str]
     ) -> None:
-        self._traced, self._spec, self._saved, self._tap = traced, spec, saved, tap
+        self._traced, self._spec, self._saved = traced, spec, saved
         # A pick among near ties can change altogether when nothing is wrong.
         self._ports = [port for port, name in spec.outputs.items() if name not in picks]
+        self._in_bundle, self._alone = Noise(), Noise()
+
+    def observe(self, inputs: Tensors, expected: Tensors, in_bundle: Tensors) -> None:
+        alone = self._saved(inputs)
+        for port in self._ports:
+            self._in_bundle.add(in_bundle[port], expected[port])
+            self._alone.add(np.asarray(alone[port]), expected[port])
+
+    def finding(self, *, timed: bool) -> StageFinding:
+        example = self._traced.example
+        times = repeat(lambda: self._saved(example), number=1, repeat=RUNS) if timed else []
+        return StageFinding(
+            stage=self._traced.stage.name,
+            file=self._spec.file,
+            precision=self._spec.precision,
+            snr_db=self._in_bundle.snr_db,
+            own_snr_db=self._alone.snr_db,
+            ms=1000 * float(np.median(times)) if times else None,
+            fp16_overflow=[],
+            layers=[],
+        )
+
+
+class LayerStudy(StageStudy):
+    """Of its layers too, which takes the float graph that its file was made from."""
+
+    def __init__(
+        self,
+        traced: TracedStage,
+        spec: StageSpec,
+        saved: Graph,
+        picks: Iterable[str],
+        tap: Graph,
+        *,
+        compressed: bool,
+    ) -> None:
+        super().__init__(traced, spec, saved, picks)
+        self._tap, self._compressed, self._compression = tap, compressed, Noise()
         self._reference, self._overflow = tapped(traced.fp32), OverflowObserver(traced.fp32)
         found = tap(traced.example)
         self._layers = layers_of(traced.fp32)
@@ -62,16 +111,16 @@ class StageStudy:
             each.name for each in self._layers if np.shape(found.get(each.name, ())) == each.shape
         ]
         self._forced = forced(traced.fp32, self._tapped)
-        self._in_bundle, self._alone = Noise(), Noise()
         self._so_far, self._own = defaultdict[str, Noise](Noise), defaultdict[str, Noise](Noise)
 
     def observe(self, inputs: Tensors, expected: Tensors, in_bundle: Tensors) -> None:
-        alone, taps, truth = self._saved(inputs), self._tap(inputs), self._reference(inputs)
+        super().observe(inputs, expected, in_bundle)
+        taps, truth = self._tap(inputs), self._reference(inputs)
         exact = self._forced(inputs | {name: taps[name] for name in self._tapped})
         self._overflow.observe(inputs)
         for port in self._ports:
-            self._in_bundle.add(in_bundle[port], expected[port])
-            self._alone.add(np.asarray(alone[port]), expected[port])
+            if self._compressed:
+                self._compression.add(truth[port], expected[port])
             self._so_far[TAIL].add(taps[port], expected[port])
             self._own[TAIL].add(taps[port], exact[port])
         for name in self._tapped:
@@ -97,24 +146,16 @@ class StageStudy:
                 fell_back=ran_in_float and not planned,
             )
 
-        times = repeat(lambda: self._saved(traced.example), number=1, repeat=RUNS) if timed else []
         overflowing = [] if traced.stage.always_fp32 else self._overflow.nodes()
-        return StageFinding(
-            stage=traced.stage.name,
-            file=spec.file,
-            precision=spec.precision,
-            snr_db=self._in_bundle.snr_db,
-            own_snr_db=self._alone.snr_db,
-            ms=1000 * float(np.median(times)) if times else None,
-            fp16_overflow=list(dict.fromkeys(map(traced.title, overflowing))),
-            layers=[
-                *(
-                    layer(each.name, traced.title(each.node), each.node.op_type)
-                    for each in self._layers
-                ),
-                layer(TAIL, TAIL, ""),
-            ],
-        )
+        layers = [
+            layer(each.name, traced.title(each.node), each.node.op_type) for each in self._layers
+        ]
+        more = {
+            "fp16_overflow": list(dict.fromkeys(map(traced.title, overflowing))),
+            "layers": [*layers, layer(TAIL, TAIL, "")],
+            "compression_snr_db": self._compression.snr_db,
+        }
+        return super().finding(timed=timed).model_copy(update=more)
 
 
 def _last_calls(steps: Sequence[Step], inputs: Tensors) -> Mapping[int, tuple[Tensors, Tensors]]:
@@ -138,13 +179,12 @@ def _culprit(stages: Sequence[StageFinding]) -> Culprit:
         if stage.precision == "fp16" and stage.fp16_overflow:
             layer = stage.fp16_overflow[0]
             return Culprit(stage=stage.stage, layer=layer, cause="fp16 overflow", own_snr_db=None)
-    choices = (
-        (each.own_snr_db, stage.stage, each.layer)
-        for stage in stages
-        for each in stage.layers
-        if each.own_snr_db is not None
-    )
-    snr, name, layer = min(choices, key=lambda row: row[0])
+    choices = [
+        *((each.own_snr_db, stage.stage, each.layer) for stage in stages for each in stage.layers),
+        *((stage.compression_snr_db, stage.stage, COMPRESSED) for stage in stages),
+        *((stage.own_snr_db, stage.stage, TAIL) for stage in stages if not stage.layers),
+    ]
+    snr, name, layer = min((row for row in choices if row[0] is not None), key=itemgetter(0))
     cause = "not finite, or no signal left" if snr == -BOUND_DB else "the largest error of its own"
     return Culprit(stage=name, layer=layer, cause=cause, own_snr_db=snr)
 
@@ -164,12 +204,15 @@ def explain(
         raise BadInput(
             f"{saved.folder} does not have the stages of its reference. Export it again."
         )
-    studies = [
-        StageStudy(stage, spec, session, _tap(saved, spec, stage), reference.picks)
-        for stage, spec, (_, session) in zip(
-            traced.stages, manifest.stages, saved.steps, strict=True
-        )
-    ]
+    lacks_graphs, studies = manifest.compressed and traced.original is traced, []
+    for stage, spec, (_, session) in zip(traced.stages, manifest.stages, saved.steps, strict=True):
+        shared = stage, spec, session, reference.picks
+        compressed = manifest.compressed and not stage.stage.always_fp32
+        if compressed and lacks_graphs:
+            studies.append(StageStudy(*shared))
+        else:
+            studies.append(LayerStudy(*shared, _tap(saved, spec, stage), compressed=compressed))
+    companion = companion_of(saved.folder).name
     for frame in track(frames, "Explaining"):
         inputs = reference.inputs(frame)
         expected, actual = _last_calls(reference.steps, inputs), _last_calls(saved.steps, inputs)
@@ -186,4 +229,7 @@ def explain(
         changed_files=changed,
         worst=_culprit(stages),
         stages=stages,
+        note=f"It is compressed. For its layers, put {companion} beside it."
+        if lacks_graphs
+        else "",
     )

@@ -3,6 +3,7 @@
 from ustk.runtimes.manifest import Evidence, Precision, Record
 
 TAIL = "(outputs)"  # whatever follows a stage's last layers
+COMPRESSED = "(compression)"
 
 
 class LayerFinding(Record):
@@ -24,7 +25,8 @@ class StageFinding(Record):
     own_snr_db: float | None  # from the reference's inputs
     ms: float | None
     fp16_overflow: list[str]  # where a weight or a value passes fp16's largest
-    layers: list[LayerFinding]
+    layers: list[LayerFinding]  # of a compressed stage, against its own float graph
+    compression_snr_db: float | None = None  # of that graph, from the reference's inputs
 
 
 class Culprit(Record):
@@ -44,3 +46,4 @@ class Explanation(Record):
     changed_files: list[str]
     worst: Culprit
     stages: list[StageFinding]
+    note: str = ""

@@ -55,7 +55,8 @@ def candidates_for(saved: SavedFiles, traced: TracedPipeline) -> list[Candidate]
     """The saved files and, where this device widens fp16 and so hides overflow, a rounding twin."""
     candidates = [Candidate(saved.steps, saved.evidence)]
     stages = zip(saved.manifest.stages, saved.arithmetic, strict=True)
-    if any(stage.precision == "fp16" != arithmetic for stage, arithmetic in stages):
+    has_graphs = saved.manifest.compressed == (traced.original is not traced)
+    if has_graphs and any(stage.precision == "fp16" != arithmetic for stage, arithmetic in stages):
         candidates.append(Candidate(traced.rounded_fp16, "simulated", "simulated fp16"))
     return candidates
 
@@ -175,7 +176,7 @@ def gate(
     census = samples if isinstance(samples, Census) else Census(samples)
     choosing, manifest, rules = answers is not None, saved.manifest, rules or Rules()
     column = column_for(census.samples, rules.by)
-    running = _Gate(saved, traced, census, answers or traced.reference, rules.seed)
+    running = _Gate(saved, traced, census, answers or traced.original.reference, rules.seed)
     results = running.compared(range(len(census.samples)), count)
     shipped, subjects = results[SHIPPED], len(set(census.subjects))
     yardstick = Yardstick(shipped, limits)
@@ -186,7 +187,7 @@ def gate(
     checks, gross = [], {}
     for run, frames in results.items():
         gross[run] = running.gross(run, frames, count, yardstick)
-        own = judge(frames, fp32=manifest.precision == "fp32")
+        own = judge(frames, fp32=manifest.precision == "fp32" and not manifest.compressed)
         checks += running.labelled(run, [*own, judge.check(WORST_FRAME, len(gross[run]))])
     if not choosing:
         checks.append(judge.check(SUBJECTS, subjects, note=_seen(subjects)))

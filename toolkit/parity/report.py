@@ -163,6 +163,45 @@ class Int8Gain(Record):
         return self.fp32_ms / self.ms if self.ms and self.fp32_ms else None
 
 
+class CurvePoint(Record):
+    """How one network did on `val`, against the original and with the limits' margin."""
+
+    work: float  # its share of the original's multiply-accumulates
+    ms: float | None  # a simulator is never timed
+    speed_up: float | None  # over the model as it is, in the same precision
+    metric: str | None
+    agreement: float | None
+    limit: float | None
+    missed: str
+    chosen: bool
+
+    def __str__(self) -> str:
+        facts = [f"{self.work:.0%} of the work"]
+        if self.ms:
+            facts.append(f"{self.ms:.2f} ms")
+        if self.agreement is not None:
+            facts.append(f"{self.metric} {self.agreement:.4g}")
+        return ", ".join(facts) + (f", and misses {self.missed}" if self.missed else "")
+
+
+class Compression(Record):
+    compressed: bool
+    why_not: str = ""
+    curve: Sequence[CurvePoint]  # from the model as it is, to the smallest that was tried
+
+    @property
+    def chosen(self) -> CurvePoint:
+        return next(point for point in self.curve if point.chosen)
+
+    def __str__(self) -> str:
+        if not self.compressed:
+            return f"the model is left as it is, because {self.why_not}"
+        gain = f", at {ratio:.2f} times the speed" if (ratio := self.chosen.speed_up) else ""
+        return (
+            f"{self.chosen.work:.0%} of the work is left{gain}. The gate compares with the original"
+        )
+
+
 class SkipCost(Record):
     """The pipeline as it ships against the same with every stage run, both in PyTorch."""
 
@@ -251,6 +290,7 @@ class Report(Parity):
     pooling: PoolingCost | None = None
     rescue: Rescue | None = None
     int8: Int8Gain | None = None
+    compression: Compression | None = None
     skips: SkipCost | None = None
 
     @property

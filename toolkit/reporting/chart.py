@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import cycle
+from operator import itemgetter
 from typing import Any
 
 from matplotlib import rc_context
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from ustk.parity.report import GateCheck
+from ustk.parity.report import Compression, GateCheck
 from ustk.progress import printable
 from ustk.reporting.rows import Row
 from ustk.tasks.registry import metric_of
@@ -83,6 +84,41 @@ def bundles_chart(rows: Sequence[Row]) -> bytes | None:
         keys.append(Line2D([], [], color="black", marker="|", linewidth=1))
         names = ["passed", "with caveats", "failed", "bound"]
         figure.legend(keys, names, loc="outside upper center", ncols=4, frameon=False)
+        return _svg(figure)
+
+
+def compression_chart(compression: Compression) -> bytes | None:
+    """An SVG of each network that was tried on `val`. One that was not timed goes by its work."""
+    points = [(p.speed_up or 1 / max(p.work, 1e-4), p.agreement, p) for p in compression.curve]
+    if (
+        len(known := sorted(((x, y, p) for x, y, p in points if y is not None), key=itemgetter(0)))
+        < 2
+    ):
+        return None
+    first = known[0][2]
+    with _figure(3.3) as figure:
+        axes = figure.subplots()
+        axes.plot([x for x, _, _ in known], [y for _, y, _ in known], color="grey", linewidth=1)
+        styles = {
+            "chosen": ("*", VERDICTS["passed"], 14),
+            "met the limits": ("o", COLOURS[0], 7),
+            "missed a limit": ("X", VERDICTS["failed"], 8),
+        }
+        drawn = {}
+        for x, y, point in known:
+            name = (
+                "missed a limit" if point.missed else "chosen" if point.chosen else "met the limits"
+            )
+            marker, colour, size = styles[name]
+            [drawn[name]] = axes.plot(x, y, marker, color=colour, markersize=size)
+        if first.limit is not None:
+            axes.axhline(first.limit, color="grey", linestyle="--", linewidth=1)
+        across = "Times the speed" if first.speed_up else "Times less work (not timed)"
+        metric = printable(first.metric or "")[:LONGEST_NAME]
+        axes.set(xlabel=across, ylabel=f"{metric} on val (dashed: needed)")
+        axes.margins(0.08)
+        axes.grid(alpha=0.25)
+        figure.legend(drawn.values(), drawn, loc="outside upper center", ncols=3, frameon=False)
         return _svg(figure)
 
 

@@ -14,7 +14,7 @@ from ustk.folders import new_file, refuse_foreign_file
 from ustk.parity.limits import agreement_of
 from ustk.parity.report import TILE, shortfalls
 from ustk.progress import printable
-from ustk.reporting.chart import bundles_chart, latency_chart
+from ustk.reporting.chart import bundles_chart, compression_chart, latency_chart
 from ustk.reporting.rows import Gate, Score, rows_of
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import NOTICE, sha256
@@ -65,6 +65,11 @@ def write_page(results: Sequence[Result], path: Path, *, pictures: bool) -> None
         for row in sorted(rows, key=lambda row: not row.failed)
         for gate in row.gates
     ]
+    curves = [
+        (row.bundle.name, gate.compression, _uri(svg, "svg+xml"))
+        for row, gate, _ in gates
+        if gate.compression and (svg := compression_chart(gate.compression))
+    ]
     templates = Environment(
         loader=PackageLoader("ustk.reporting", ""),
         autoescape=True,
@@ -76,6 +81,7 @@ def write_page(results: Sequence[Result], path: Path, *, pictures: bool) -> None
     page = templates.get_template("page.html").render(
         rows=rows,
         gates=gates,
+        curves=curves,
         charts={model: _uri(each, "svg+xml") for model, each in charts.items() if each},
         overview=(svg := bundles_chart(rows)) and _uri(svg, "svg+xml"),
         scores=[result for result in results if isinstance(result, Score)],

@@ -10,7 +10,7 @@ from typing import Any
 from ustk.data.frames import SHEET_SUFFIX
 from ustk.parity.limits import agreement_of
 from ustk.parity.record import record_of, with_caveats
-from ustk.parity.report import GateCheck, Group, Provenance, Sheet, WorstFrame
+from ustk.parity.report import Compression, GateCheck, Group, Provenance, Sheet, WorstFrame
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import MANIFEST, Evidence, read_manifest
@@ -46,6 +46,7 @@ class Gate(Judged):
     by: str | None = None
     groups: tuple[Group, ...] = ()
     provenance: Provenance | None = None
+    compression: Compression | None = None
     worst: tuple[WorstFrame, ...] = ()
     pictures: Sheet | None = None
     found_in: Path | None = None  # a bundle's own record is in no folder of reports
