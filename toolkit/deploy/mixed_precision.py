@@ -15,6 +15,7 @@ from ustk.compression.surgery import FACTOR
 from ustk.data.dataset import Sample
 from ustk.data.variants import at_most, with_variants
 from ustk.export.tracing import TracedPipeline
+from ustk.parity.checks import ANSWERS
 from ustk.parity.report import LayerSensitivity, Report, Rescue, shortfalls
 from ustk.progress import printable, status, track
 from ustk.runtimes.manifest import Check
@@ -72,6 +73,11 @@ class Search:
             for layer in layers_of(self._traced.stages[index].fp32)
             if layer.name not in plan.in_float
         }
+        float_misses = cache(lambda: self._judge(in_float(plans, layers)).missed)
+        # These speak of the frames or of the reference, and so are unlikely to be int8's doing.
+        if any(c.value is None or c.name == ANSWERS.name for c in first.missed) and float_misses():
+            return self._not_int8(plans, float_misses())
+
         error = self._probe_error(RULE_FRAMES)
         errors = {rule: error(self._traced.simulated(_changed(plans, rule))) for rule in RULES}
         rule = min(errors, key=errors.__getitem__)
@@ -81,16 +87,18 @@ class Search:
             return self._outcome(plans, self._tried[-1])
 
         self._rank(_changed(plans, rule), layers)
-        float_misses = cache(lambda: self._judge(in_float(plans, layers)).missed)
         for sites in self._ladder():
             if self._passes(plans, rule, sites):
                 return self._outcome(plans, self._tried[-1])
             if float_misses():
                 break
         if missed := float_misses():
-            return self._outcome(plans, self._tried[0], NOT_INT8.format(shortfalls(missed)))
+            return self._not_int8(plans, missed)
         closest = min(self._tried, key=lambda tried: (tried.distance, len(tried.sites)))
         return self._outcome(plans, closest, TOO_SENSITIVE)
+
+    def _not_int8(self, plans: Plans, missed: list[Check]) -> tuple[Plans, Rescue]:
+        return self._outcome(plans, self._tried[0], NOT_INT8.format(shortfalls(missed)))
 
     def _ladder(self) -> Iterator[frozenset[Site]]:
         """Ever more layers in float. Each step cuts the error by as much as the last trial asks.
