@@ -1,6 +1,8 @@
 """The commands that write a model folder: train, import, pair, distill and mimic."""
 
+import re
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,9 +14,12 @@ from ustk.data.classes import class_names_in
 from ustk.data.dataset import open_dataset
 from ustk.families.classifier import MAX_CLASSES
 from ustk.families.tisa import MAX_STEPS
+from ustk.families.tisa import Config as AlignerConfig
 from ustk.families.trust import MAX_STYLE_FRAMES
-from ustk.models.config import Anatomy, Size, find_model
+from ustk.models.config import Anatomy, Size, find_model, read_config
 from ustk.runtimes.errors import BadInput, require
+
+MOST_SPEEDUP, MOST_STUDENT_STEPS = 1000, 4
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")]
 Credit = Annotated[str, typer.Option(help="Whose data or weights these are, for the card.")]
@@ -35,11 +40,11 @@ Accept = Annotated[
     float | None,
     typer.Option(min=0.5, max=0.999, show_default="0.9", help="The share of val to accept."),
 ]
-AlignerName = Annotated[str, typer.Argument(metavar="ALIGNER", help="A name or a folder.")]
 Backbones = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME", help="A timm network. For ddh: five, or those to --select from."),
 ]
+aligners = partial(typer.Option, rich_help_panel="Aligners, with no --speedup")
 ddh = partial(typer.Option, rich_help_panel="DDH")
 
 
@@ -182,15 +187,36 @@ def pair(
 
 def distill(
     context: typer.Context,
-    teacher: AlignerName,
+    teacher: Annotated[str, typer.Argument(metavar="MODEL", help="A name or a folder.")],
     data: Data,
     output: Output,
-    steps: Annotated[int, typer.Option(min=1, max=4, help="The student's DDIM steps.")] = 1,
-    teacher_steps: Annotated[int, typer.Option(min=1, max=MAX_STEPS)] = 8,
+    speedup: Annotated[
+        str | None, typer.Option(metavar="N", help="How many times as fast the student is to be.")
+    ] = None,
+    target: Annotated[
+        Literal["openvino", "onnx"] | None,
+        typer.Option(
+            case_sensitive=False, help="Where it is timed.", show_default="if installed, openvino"
+        ),
+    ] = None,
+    scale: Annotated[
+        float | None,
+        typer.Option(
+            min=0.1, max=1, help="The share of the input's sides to read.", show_default="by trial"
+        ),
+    ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start from a new network.")] = False,
+    steps: Annotated[
+        int | None,
+        typer.Option(min=1, help="Of the optimiser. With no --speedup, an aligner's DDIM steps."),
+    ] = None,
+    teacher_steps: Annotated[int | None, aligners(min=1, max=MAX_STEPS, show_default="8")] = None,
     examples: Annotated[
-        int, typer.Option(min=1, max=20_000, help="For the teacher to draw.")
-    ] = 512,
-    updates: Annotated[int, typer.Option(min=1, help="Of the optimiser.")] = 3000,
+        int | None, aligners(min=1, max=20_000, help="For the teacher to draw.", show_default="512")
+    ] = None,
+    updates: Annotated[
+        int | None, aligners(min=1, help="Of the optimiser.", show_default="3000")
+    ] = None,
     minutes: Minutes = None,
     batch: Batch = None,
     accept: Accept = None,
@@ -199,16 +225,59 @@ def distill(
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Teach an edge-size aligner to draw in a few steps what any aligner draws in many."""
-    require("train")
-    folder = find_model(teacher)
-    dataset = open_dataset(data)
-    from ustk.families.tisa import distillation
+    """Train a faster student of any model, from unlabelled frames.
 
-    given = _options(context, "teacher", "data", "steps", "updates")
-    options = distillation.DistillOptions(steps=updates, student_steps=steps, **given)
-    metrics = distillation.distill(folder, dataset, output, options)
+    With no --speedup, an edge-size aligner learns to draw in a few steps what one draws in many.
+    """
+    folder = find_model(teacher)
+    given = _options(context, "teacher", "data", "speedup", "steps", "updates")
+    given = {name: value for name, value in given.items() if value is not None}
+    if speedup is None and not isinstance(config := read_config(folder), AlignerConfig):
+        raise BadInput(
+            f"{teacher} is a {config.family}, where an aligner is needed. "
+            "Any other model needs --speedup, such as 3."
+        )
+    if speedup is None:
+        if flag := next(
+            (name for name in ("target", "scale", "fresh") if given.pop(name, None)), None
+        ):
+            raise BadInput(f"--{flag} needs --speedup")
+        if (steps := steps or 1) > MOST_STUDENT_STEPS:
+            raise BadInput(
+                f"--steps is {steps}, and an aligner's student takes 1 to {MOST_STUDENT_STEPS}"
+            )
+        require("train")
+        dataset = open_dataset(data)
+        from ustk.families.tisa import distillation
+
+        sampling = distillation.DistillOptions(steps=updates or 3000, student_steps=steps, **given)
+        metrics = distillation.distill(folder, dataset, output, sampling)
+    else:
+        if teacher_steps or examples or (steps and updates):
+            raise BadInput(
+                "--teacher-steps, --examples and --updates are for an aligner's own "
+                "distillation, with no --speedup"
+            )
+        given |= {"speedup": _times(speedup), "steps": steps or updates}
+        given["target"] = target or ("openvino" if find_spec("openvino") else "onnx")
+        require("train")
+        require("export")
+        dataset = open_dataset(data)
+        for split in ("train", "val"):
+            dataset.split(split)
+        from ustk.distillation import job
+
+        metrics = job.distill(folder, dataset, output, job.StudentOptions(**given))
     print_metrics({"model": str(output), "split": "val"}, metrics, as_json)
+
+
+def _times(typed: str) -> float:
+    number = re.fullmatch(r"\s*(\d{1,4}(?:\.\d{1,9})?)\s*[x\u00d7]?\s*", typed, re.IGNORECASE)
+    if not (number and 1 < float(number[1]) <= MOST_SPEEDUP):
+        raise BadInput(
+            f"--speedup is {typed!r}, but must be a number above 1, up to {MOST_SPEEDUP}"
+        )
+    return float(number[1])
 
 
 def mimic(
