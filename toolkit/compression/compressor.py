@@ -27,7 +27,7 @@ from ustk.training.augmentation import Moves, move, uniform
 
 MOVES = Moves(zoom=0.2, aspect=0.1, tilt=0.1, shift=0.15)
 MOST_FRAMES, MOST_BATCH = 1024, 8
-LESSONS = 5  # frames to tune on, for each of the statistics'
+LESSONS = 4  # frames to tune on, for each of the statistics'
 # So that memory and time stay bounded, whatever the data and the network.
 FRAME_BYTES, LESSON_BYTES, BATCH_VALUES = 256 << 20, 512 << 20, 80e6
 FULL_EFFORT, LEAST_EFFORT = 2e9, 0.25  # products in a frame; the share of frames for a larger one

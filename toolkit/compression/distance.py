@@ -14,6 +14,7 @@ from ustk.compression.network import DECISION, Network, Pool
 
 NOISE = 4  # grey levels
 PROBES = 0.1  # their weight, beside an output's
+LESSER = {"uncertainty": 0.25}  # whose order the gate judges, more than its value
 LEAST_AREA = 0.005  # of a map, that a class counts as covering
 
 
@@ -49,7 +50,7 @@ class Distance:
                 moved[term].append(squares.detach())
         typical = {term: float(torch.cat(each).sqrt().nanmean()) for term, each in moved.items()}
         self._weights = {
-            term: (1 if term in (DECISION, *outputs) else PROBES) / size**2
+            term: (LESSER.get(term, 1) if term in (DECISION, *outputs) else PROBES) / size**2
             for term, size in typical.items()
             if 1e-9 < size < torch.inf
         }

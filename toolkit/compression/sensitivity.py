@@ -20,6 +20,7 @@ from ustk.compression.network import Network
 
 MOST_PLACES = 1024  # of one map, for its moments
 RIDGE = 1e-4  # of a channel's own second moment
+EARLY = 4  # the further weight of a change in the first layer, beside one in the last
 FOCUS = 0.5  # the share of a second moment that is weighted to where the gradient is
 
 Width = Group | Inlet | Site  # whose size compression chooses: channels kept, or a rank
@@ -169,6 +170,16 @@ class Sensitivity:
                     bases[end].append((group, part, _innovations(values, order)))
         return bases
 
+    def _penalties(self) -> dict[Width, float]:
+        """An error that most layers have yet to read is magnified now and then, past any tuning."""
+        left = total = sum(site.layer.weight.numel() for site in self._sites)
+        penalties: dict[Width, float] = {}
+        for site in self._sites:
+            for width in (site, site.group, *site.inlets):
+                penalties.setdefault(width, 1 + EARLY * left / total)
+            left -= site.layer.weight.numel()
+        return penalties
+
     def measure_losses(self, batches: Iterable[Tensor]) -> None:
         bases = {
             end: [(width, part, b.encode.T.float(), b.decode.float()) for width, part, b in each]
@@ -184,8 +195,9 @@ class Sensitivity:
             for width, change in changes.items():
                 sums[width] += change.flip(1).cumsum(1).square().sum(0).flip(0)
             count += len(frames)
+        penalties = self._penalties()
         for width, total in sums.items():
-            falling = (total / count).flip(0).cummax(0).values.flip(0)
+            falling = (penalties[width] * total / count).flip(0).cummax(0).values.flip(0)
             self.losses[width] = torch.cat([falling, torch.zeros(1)])
 
 

@@ -23,7 +23,7 @@ class FrameCounts:
 
     judged: int = 200  # by the gate, a choice or a threshold
     calibration: int = 64
-    compression: int = 256  # for each pass of its statistics
+    compression: int = 192  # for each pass of its statistics
     phantoms: int = 128
 
 

@@ -30,7 +30,7 @@ from ustk.tasks.registry import metric_of
 MOST_TRIALS, MOST_PILOTS = 4, 3
 FIRST_SHARE, MOST_SHARE = 0.5, 0.8  # of the original's modelled time
 AIM, BUDGET_AIM = 0.9, 0.95  # of what the limits allow on val, and of a budget
-TUNING_GAIN = 1.5  # the usual fall in error
+TUNING_GAIN = 1.4  # the usual fall in error
 NEAR = 1.04  # a share within this of a trial's is not worth another
 MISSED_OUTRIGHT = 1.3  # as what is used of a limit that allows nothing
 RAREST = 0.05  # the calls in a frame, that any stage counts as having
