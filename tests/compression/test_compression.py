@@ -68,7 +68,7 @@ class Joins(nn.Module):
 
 
 class Tokens(nn.Module):
-    """Functional layers, a write through a view, and a pooled linear head."""
+    """A frozen functional layer, a write through a view, and a pooled linear head."""
 
     def __init__(self):
         super().__init__()
@@ -76,7 +76,9 @@ class Tokens(nn.Module):
         self.back, self.head = twice(nn.Linear(16, 16)), nn.Linear(16, 3)
 
     def forward(self, frame):
-        x = F.conv2d(frame / 64 - 2, 2 * self.embed.weight, self.embed.bias, 4, 1).flatten(2).mT
+        with torch.no_grad():
+            x = F.conv2d(frame / 64 - 2, 2 * self.embed.weight, self.embed.bias, 4, 1)
+        x = x.detach().flatten(2).mT
         x = x + self.back(F.gelu(self.mix(F.layer_norm(x, [16]))))
         x[:, 0] *= 2
         return self.head(x.mean(1))

@@ -91,7 +91,7 @@ def _tidy(graph: fx.Graph) -> None:
         name = op_name(node)
         if name.startswith("_assert"):
             graph.erase_node(node)
-        elif name.rstrip("_") in DROPOUTS and not arguments(node)["train"]:
+        elif name == "detach" or (name.rstrip("_") in DROPOUTS and not arguments(node)["train"]):
             node.replace_all_uses_with(node.args[0])
             graph.erase_node(node)
         elif name == "copy":  # which has no derivative
@@ -111,7 +111,9 @@ def _exported(module: nn.Module, example: Sequence[Tensor]) -> fx.GraphModule:
         warnings.simplefilter("ignore", FutureWarning)
         program = torch.export.export(module, tuple(example))
         _tidy((flat := program.module(check_guards=False)).graph)
-        if any(map(_mutates, flat.graph.nodes)):  # this takes seconds, and splits some ops
+        # Such as a backbone under no_grad, whose layers lie in a graph of their own.
+        nested = any(isinstance(each, fx.GraphModule) for each in flat.children())
+        if nested or any(map(_mutates, flat.graph.nodes)):  # this takes seconds, and splits some ops
             _tidy((flat := program.run_decompositions({}).module(check_guards=False)).graph)
     return flat
 

@@ -1,6 +1,7 @@
 """The search on `val` for the fastest compressed network that meets the limits, or a budget."""
 
 import math
+import random
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -60,7 +61,9 @@ def compressor_for(traced: TracedPipeline, dataset: Dataset) -> Compressor:
     inputs = [pipeline.inputs(sample.load().frame) for sample in at_most(train, COUNTING_FRAMES)]
     skips = any(stage.skip_if for stage in pipeline.stages)
     calls = [max(n, RAREST) for n in calls_per_frame(traced.fp32_steps, inputs)] if skips else None
-    frames = (sample.load().frame for sample in at_most(train, MOST_FRAMES))
+    # Shuffled, since of large frames it keeps only the first.
+    drawn = random.Random(0).sample(train, min(len(train), MOST_FRAMES))
+    frames = (sample.load().frame for sample in drawn)
     return Compressor(pipeline, restyled(frames, pipeline.style), calls=calls)
 
 
@@ -221,7 +224,12 @@ class Search:
         elif self._budget and self._is_fast_enough(whole):
             why = "it meets the budget"
         else:
-            why = self._search(compressor())
+            try:
+                why = self._search(compressor())
+            except BadInput as error:  # a budget's verdict stands without compression
+                if not self._budget:
+                    raise
+                why = str(error).rstrip(".")
         if (best := self._best()) is whole and not why:
             why = "no smaller network met the limits on val"
             if any(trial.report.passed for trial in self._trials):

@@ -104,6 +104,8 @@ class Export:
             return self._too_few(target, precisions[-1])
         if len(precisions) > 1 or settings.speed:
             self.dataset.split("val")  # an empty one should stop the job before its long work
+        if settings.speed.compress and not budget_ms:
+            self.compressor()  # and so should a model that has no gradients
         if "int8" in precisions and not self._calibrated:
             self._calibrate()
         with scratch_in(settings.output) as scratch:
