@@ -13,6 +13,7 @@ from string import Formatter
 from typing import Any
 
 from harness import BEST, EAGER, OTHER_SETS, OURS, RESULTS, Row
+from harness.compressed import CASES, MAGNITUDE, Case
 
 PAGE = Path(__file__).parents[1] / "docs/benchmarks.md"
 MARKED = re.compile(r"(<!--([\w-]+)\.json:([\w-]+)-->\n).*?(<!--end-->)", re.S)
@@ -132,6 +133,58 @@ def bounds(rows: Rows) -> Cells:
         yield name, {f"{subjects} subjects": f"{held:.1%}" for subjects, held in row.items()}
 
 
+def in_contest(rows: Rows) -> Iterator[tuple[Case, Row, Row, Row]]:
+    """Each case, with its compressed bundle, its plain one, and the stock tool's fastest."""
+    for name, case in CASES.items():
+        if name in rows and not case.others:
+            ours, plain, *stock = (rows[name][tool] for tool in case.tools if tool != MAGNITUDE)
+            yield case, ours, plain, min(stock, key=lambda row: row["ms"])
+
+
+def timed_at(row: Row) -> str:
+    fails = f" **fails {', '.join(row['missed'])}**" if row["missed"] else ""
+    return f"{row['ms']:.2f} ({row['agreement']:.{4 if row['agreement'] <= 1 else 1}f}){fails}"
+
+
+def compression(rows: Rows) -> Cells:
+    for case, ours, plain, stock in in_contest(rows):
+        cells = {"Stock int8": stock, "ustk int8": plain, "`--compress`": ours}
+        yield (
+            case.title,
+            {title: timed_at(row) for title, row in cells.items()}
+            | {
+                "Against stock": f"**{stock['ms'] / ours['ms']:.2f}**",
+                "Work left": f"{ours['work']:.0%}",
+                "Export, CPU s": f"{ours['export_s']:.0f}",
+                "Memory, MB": f"{ours['memory_mb']:.0f}",
+            },
+        )
+
+
+def magnitude(rows: Rows) -> Cells:
+    for name, tools in rows.items():
+        if MAGNITUDE in tools:
+            pair = CASES[name].tools[0], MAGNITUDE
+            yield CASES[name].title, {tool: timed_at(tools[tool]) for tool in pair}
+
+
+def scanners(rows: Rows) -> Cells:
+    for name, case in CASES.items():
+        for tool in case.tools[::-1] if case.others and name in rows else ():
+            row = rows[name][tool]
+            sets = {f"`{case.data}`, its own": row} | {
+                f"`{n}`": row["others"][n] for n in case.others
+            }
+            yield (
+                tool,
+                {"ms": f"{row['ms']:.2f}"}
+                | {
+                    title: f"{each['agreement']:.4f}{' **fails**' if each['missed'] else ''}"
+                    for title, each in sets.items()
+                },
+            )
+
+
 def interval(key: str, spec: str = ".3f") -> str:
     return f"{{{key}:{spec}}} ({{{key}_interval:{spec}}})"
 
@@ -166,6 +219,7 @@ COLUMNS = {
 TABLES: dict[str, Callable[[Rows], Cells]] = {
     **{name: partial(plain, columns) for name, columns in COLUMNS.items()},
     **{table.__name__: table for table in (faults, bounds)},
+    **{table.__name__: table for table in (compression, magnitude, scanners)},
     **{table.__name__: table for table in (speed, tails, alignment, runner, agreement, paper_size)},
 }
 
@@ -210,7 +264,36 @@ def draw(models: Rows, path: Path) -> None:
     figure.savefig(path, dpi=100)
 
 
+def draw_compression(rows: Rows, path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    contests = [each for each in in_contest(rows) if "NNCF tuned" in each[0].tools]
+    figure = Figure((8, 1.1 + 0.52 * len(contests)), layout="constrained")
+    axes = figure.subplots()
+    for place, (_, ours, _, stock) in enumerate(contests):
+        for row, offset, colour in ((stock, -0.2, "#a0a0a0"), (ours, 0.2, "#0072b2")):
+            style: Row = {"color": "white", "edgecolor": colour, "hatch": "///"}
+            ratio = stock["ms"] / row["ms"]
+            bar = axes.barh(
+                place + offset, ratio, 0.38, **style if row["missed"] else {"color": colour}
+            )
+            gain = f"{ratio:.2f}\u00d7, " if row is ours else ""
+            label = f"{gain}{row['ms']:.1f} ms, agreement {row['agreement']:.3f}"
+            axes.bar_label(bar, [label], padding=3, fontsize=8)
+    axes.set_yticks(range(len(contests)), [case.title.strip("`") for case, *_ in contests])
+    axes.invert_yaxis()
+    axes.margins(x=0.42)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_title("ustk --compress (blue) against NNCF's int8 (grey), in OpenVINO", fontsize=11)
+    axes.set_xlabel("Times NNCF's speed, on one core. A hatched bar fails the gate.")
+    figure.savefig(path, dpi=110)
+
+
 if __name__ == "__main__":
     PAGE.write_text(filled(PAGE.read_text("utf-8")), "utf-8")
     if (peers := RESULTS / "peers-vnni.json").exists():
         draw(timed(json.loads(peers.read_text())["models"]), PAGE.with_name("peers.png"))
+    if (compressed := RESULTS / "compression.json").exists():
+        draw_compression(
+            json.loads(compressed.read_text())["rows"], PAGE.with_name("compression.png")
+        )

@@ -113,7 +113,9 @@ def _exported(module: nn.Module, example: Sequence[Tensor]) -> fx.GraphModule:
         _tidy((flat := program.module(check_guards=False)).graph)
         # Such as a backbone under no_grad, whose layers lie in a graph of their own.
         nested = any(isinstance(each, fx.GraphModule) for each in flat.children())
-        if nested or any(map(_mutates, flat.graph.nodes)):  # this takes seconds, and splits some ops
+        if nested or any(
+            map(_mutates, flat.graph.nodes)
+        ):  # this takes seconds, and splits some ops
             _tidy((flat := program.run_decompositions({}).module(check_guards=False)).graph)
     return flat
 
