@@ -144,7 +144,11 @@ def test_a_landmark_may_move_by_a_cell_of_its_own_heatmap(stride, within):
 def test_a_thickness_that_the_bundle_loses_counts_whole():
     task = MaskTask(toys.segmenter(nn.Identity()).input, {"anatomy": "carotid"})
     band, example = np.zeros((1, 1, *SIZE), "f"), Example("", "", toys.blob(0)[0], spacing_mm=0.1)
-    empty = {"mask": band.copy()}
+    found = {"uncertainty": np.array([0.1]), "accepted": np.ones(1)}
+    empty = {"mask": band.copy(), "uncertainty": np.ones(1), "accepted": np.zeros(1)}
     band[..., 10:17, :] = 1
-    assert task.agreement({"mask": band}, empty, example)["thickness_mm"] == [pytest.approx(0.7)]
+    lost = task.agreement(found | {"mask": band}, empty, example)
+    assert lost == {"mask_dice": [0], "thickness_mm": [pytest.approx(0.7)]}
+    # A best guess, on a frame in which neither side found anything, is no result to lose.
+    assert math.isnan(*task.agreement(empty | {"mask": band}, empty, example)["mask_dice"])
     assert math.isnan(*task.agreement(empty, empty, example)["thickness_mm"])

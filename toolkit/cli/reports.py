@@ -139,9 +139,10 @@ def print_report(report: Report) -> None:
     for check in report.missed:
         say(str(check), "red")
     sources = counted(report.originals, "phantom" if report.data == "phantoms" else "original")
+    evidence = f"evidence: {report.evidence}" if report.fingerprint else "not converted"
     print_verdict(
         f"{report.name}: {verdict(report.passed, report.caveats)} on {report.frames} frames from "
-        f"{sources} of {counted(report.subjects, 'subject')} (evidence: {report.evidence})",
+        f"{sources} of {counted(report.subjects, 'subject')} ({evidence})",
         report.passed,
         report.caveats,
     )

@@ -26,6 +26,7 @@ from ustk.parity.companion import traced_for
 from ustk.parity.explanation import Explanation
 from ustk.parity.limits import Limits, Rules
 from ustk.parity.report import Report, Unfinished
+from ustk.progress import printable, status
 from ustk.runtimes.contract import TARGETS
 from ustk.runtimes.errors import BadInput, CheckFailed, choose, of_exit_code
 from ustk.runtimes.manifest import Manifest, Precision, read_manifest
@@ -85,7 +86,10 @@ def export(
     if failed := [result for result in results if not result.passed]:
         code = max(getattr(result, "exit_code", CheckFailed.exit_code) for result in failed)
         raise of_exit_code(code, "\n".join(map(_failure, failed)))
-    return [result for result in results if isinstance(result, Report)]
+    reports = [result for result in results if isinstance(result, Report)]
+    for report in (report for report in reports if report.caveats):
+        status.print(printable(f"{report.name} passed with caveats: {'; '.join(report.caveats)}"))
+    return reports
 
 
 def parity(

@@ -138,8 +138,8 @@ class Export:
             # A self-test is of the device, on frames that compression has never seen.
             drawn = self._phantoms if traced is self.traced else Phantoms(traced)
             self_test = SelfTest(drawn, saved, settings.limits, report.scales)
-            if report.passed:
-                report = report.with_check(self_test.check())
+            if report.passed and not (check := self_test.check()).passed:
+                report = report.with_check(check)
             if phantoms and report.passed and not settings.pictures:
                 report = report.model_copy(update={"worst": []})
             sheet = draw_worst(report, saved, self.traced, gating) if settings.pictures else None

@@ -165,7 +165,8 @@ class Task(ABC):
 
     def finds(self, outputs: Tensors) -> bool:
         """Whether there is a result, fit to use or not."""
-        return "uncertainty" not in self.OUTPUTS or outputs["uncertainty"].item() < 1
+        doubt = outputs["uncertainty"].item() if "uncertainty" in self.OUTPUTS else 0
+        return doubt != 1 or bool(self.accepts(outputs))
 
     def accepts(self, outputs: Tensors) -> bool | None:
         """Whether a frame is fit to use. None where the model does not judge."""

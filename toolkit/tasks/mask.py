@@ -94,7 +94,11 @@ class MaskTask(Task):
         return {"imt_mm": pairs} if pairs else {}
 
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
-        agreement = {"mask_dice": [_overlap(expected, actual)]}
+        overlap = _overlap(expected, actual)
+        # Where nothing is found, a decoder may still show its best guess, or just miss doing so.
+        if not overlap and not (self.finds(expected) or self.finds(actual)):
+            overlap = overlap if expected["mask"].any() and actual["mask"].any() else math.nan
+        agreement = {"mask_dice": [overlap]}
         if self._is_wall:
             spacing = example.spacing_mm or NOMINAL_DEPTH_MM / len(example.frame)
             scaled = replace(example, spacing_mm=spacing)
