@@ -172,7 +172,7 @@ class Channels:
         axis, alone = known[0].axis, all(each.op == "get_attr" for each in sources[1:])
         if is_pointwise(node):
             return self._tied(node, axis)
-        if is_spatial(node):
+        if is_spatial(node) and len(shape) == 4:
             return known[0] if axis == -3 and alone else None
         before = shape_of(sources[0])
         pooled = op_name(node) == "mean" and len(before) == 4 and shape == before[:2]
