@@ -44,6 +44,7 @@ def test_a_student_resumes_and_is_an_ordinary_model(
     teacher, blobs, tmp_path, monkeypatch, few_frames
 ):
     monkeypatch.setattr(Stopwatch, "__call__", lambda self, student: (16_000, weights_in(student)))
+    monkeypatch.setattr(Stopwatch, "most_speedup", lambda self: 10)
     monkeypatch.setattr("ustk.distillation.design.exits", lambda graph: [])
     monkeypatch.setattr("ustk.training.loop.CHECKPOINT_SECONDS", 0)
     student, forward, calls = tmp_path / "student", Trainee.forward, []

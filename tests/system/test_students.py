@@ -22,6 +22,7 @@ QUICK = ["--speedup=1.5", "--steps=2", "--batch=1"]
 def _any_student_is_fast_enough(monkeypatch, tmp_path):
     timed = Stopwatch.__call__
     monkeypatch.setattr(Stopwatch, "__call__", lambda *given: timed(*given) and (1.65, 1))
+    monkeypatch.setattr(Stopwatch, "most_speedup", lambda self: 2)
     monkeypatch.chdir(tmp_path)
 
 
@@ -90,3 +91,12 @@ def test_a_front_end_can_feed_a_student(blobs):
 def test_every_family(name):
     run_ustk("data", "synth", read_config(find_model(name)).phantom, "--count=10", "-o", "data")
     taught(name, "data", "--scale=1")
+
+
+def test_what_cannot_be_done_is_refused_and_nothing_is_left(unlabelled, monkeypatch):
+    monkeypatch.undo()
+    teacher, student = unlabelled.with_name("teacher"), unlabelled.with_name("student")
+    run_ustk("import", "model", f"{TEACHERS}:unet", "--task=mask", "--size=64x64", "-o", teacher)
+    words = ["distill", teacher, "--data", unlabelled, "-o", student]
+    assert "lower --speedup" in " ".join(run_ustk(*words, "--speedup=1000", code=1).stderr.split())
+    assert not list(student.parent.glob("student*"))

@@ -36,6 +36,7 @@ class Design(NamedTuple):
     network: Network
     how: str
     distance: float  # from the teacher, after its trial
+    exit: fx.Node | None = None
 
 
 @dataclass
@@ -49,12 +50,15 @@ class Designer:
     fastest: float = 0  # of those that were too slow
 
     def __call__(self, scale: float | None, *, fresh: bool) -> Design:
+        short = f"no student is {self.speedup:g} times as fast in {self.stopwatch.target}"
+        if (most := self.stopwatch.most_speedup()) < self.speedup:
+            raise CheckFailed(
+                f"{short}: resizing and decoding alone allow {most:.1f}. Ask for a lower --speedup."
+            )
         best = None if fresh else self._inherited(scale)
         if not (best := best or self._fresh(scale)):
             raise CheckFailed(
-                f"no student of {self.teacher.pipeline.model} is {self.speedup:g} times as fast in "
-                f"{self.stopwatch.target}. The fastest is {self.fastest:.2f} times, since resizing "
-                "and decoding take the rest of its time. Ask for a lower --speedup."
+                f"{short}: the best is {self.fastest:.2f}. Ask for a lower --speedup."
             )
         return best
 
@@ -71,26 +75,26 @@ class Designer:
             return None
         (index, whole), *others = graphs.items()
         [read, *more] = pipeline.stages[index].inputs
+        if scale and scale < 1 and (others or more or not lowered(whole, scale)):
+            raise BadInput(
+                f"{pipeline.model} cannot read {scale:g} of its size. Drop --scale, or give one at "
+                "which its sides still halve evenly."
+            )
         if others or more:
             return self._pruned(Network(pipeline, graphs), "pruned")
 
         def cut(at: fx.Node | None, scale: float) -> Design | None:
             graph = with_early_exit(whole, at, self._seen[read]) if at else whole
             how = "pruned" + (", with an exit at {}x{}".format(*shape_of(at)[:1:-1]) if at else "")
-            if scale < 1:
-                if not (small := lowered(graph, scale)):
-                    status.print(f"Its layers cannot read {scale:g} of the size")
-                    return None
-                graph, how = small, f"{how}, reading {scale:g} of the size"
-            design = self._pruned(Network(pipeline, {index: graph}), how)
-            tried[how] = at
-            return design
+            how += f", reading {scale:g} of the size" if scale < 1 else ""
+            small = lowered(graph, scale) if scale < 1 else graph
+            design = small and self._pruned(Network(pipeline, {index: small}), how)
+            return design._replace(exit=at) if design else None
 
-        tried: dict[str, fx.Node | None] = {}
         levels = [*exits(whole), None]
         best = _while_better(None, (cut(at, scale or 1) for at in levels), give_up=True)
-        chosen = tried[best.how] if best else levels[0]
-        return best if scale else _while_better(best, (cut(chosen, each) for each in SCALES))
+        scales = (each for each in ([] if scale else SCALES) if lowered(whole, each))
+        return _while_better(best, (cut(best.exit if best else levels[0], s) for s in scales))
 
     def _pruned(self, start: Network, how: str) -> Design | None:
         status.print(f"Trying a student: {how}")
@@ -107,7 +111,9 @@ class Designer:
         pipeline, seen = self.teacher.pipeline, self._seen
         heavy = [stage for stage in pipeline.stages if not stage.always_fp32]
         if any(len(s.inputs) > 1 or seen[s.inputs[0]].shape[1:-3] != (1,) for s in heavy):
-            return None
+            if self.fastest:
+                return None
+            raise BadInput(f"a new network reads one picture, and {pipeline.model}'s read several")
 
         def at(share: float) -> Network:
             def network(read: str, written: Iterable[str]) -> nn.Module:
@@ -129,11 +135,13 @@ class Designer:
         for _ in range(MOST_SIZINGS):
             speedup = self.stopwatch.speedup((network := at(share)).pipeline)
             status.print(f"  at a share of {share:.3f}, it is {speedup:.2f} times as fast")
+            if speedup >= self.speedup and not low:
+                best = network  # with no headroom, but better than none
             if speedup >= goal:
                 best, low = network, share
                 if speedup <= NEAR * goal or share == 1:
                     break
-            elif not best and speedup < 1.02 * before and speedup < goal / NEAR:
+            elif not low and speedup < 1.02 * before and speedup < goal / NEAR:
                 break  # nothing is left to cut
             else:
                 high, before, self.fastest = share, speedup, max(self.fastest, speedup)

@@ -26,7 +26,6 @@ from ustk.models.store import Model, load_model
 from ustk.parity.channels import fitted_to_data
 from ustk.progress import printable, status, track
 from ustk.runtimes.errors import BadInput, Unavailable
-from ustk.runtimes.resize import Frame
 from ustk.tasks.registry import task_for
 from ustk.training.checkpoint import read_part
 from ustk.training.distillation import ECHO_STEPS, Distillation, Lessons, echoed
@@ -118,10 +117,8 @@ def _held(pipeline: Pipeline, sample: Sample) -> Example:
     """In the model's own size, so that memory does not grow with a scanner's."""
     example = sample.load()
     planes = pipeline.inputs(example.frame)[pipeline.input.name][0]
-    frame: Frame = np.rint(planes.transpose(1, 2, 0) if len(planes) > 1 else planes[0]).astype(
-        np.uint8
-    )
-    return replace(example, frame=frame)
+    pixels = planes.transpose(1, 2, 0) if pipeline.input.colour else planes[0]
+    return replace(example, frame=np.rint(pixels).astype(np.uint8))
 
 
 def _trial_steps(options: StudentOptions) -> int:

@@ -1,7 +1,7 @@
 """How much faster a pipeline is than the teacher's, each as a target would really run it."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import compress, count
 from pathlib import Path
 from statistics import median
 from time import process_time
@@ -13,6 +13,7 @@ from ustk.export.writer import write_stages
 from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.resize import Frame
+from ustk.runtimes.timing import split_ms
 
 PRECISIONS: tuple[Precision, ...] = ("fp32", "int8")
 ROUNDS, TURN_SECONDS, TIMED_FRAMES = 5, 0.03, 12
@@ -24,7 +25,7 @@ class Stopwatch:
     def __init__(
         self, teacher: Pipeline, frames: Sequence[Frame], target: str, scratch: Path
     ) -> None:
-        self._frames, self.target = frames, target
+        self._frames, self._stages, self.target = frames, teacher.stages, target
         self._folders = (scratch / str(number) for number in count())
         self._traced: dict[int, TracedStage] = {}
         self.teacher = self._bundles(teacher, frames)
@@ -60,6 +61,14 @@ class Stopwatch:
         turns = [(self._ms(self._rival), self._ms(own)) for _ in range(ROUNDS)]
         first, second = map(median, zip(*turns, strict=True))
         return first, second
+
+    def most_speedup(self) -> float:
+        """That of a student whose networks took no time."""
+        kept, spent = [stage.always_fp32 for stage in self._stages], []
+        for frame in at_most(self._frames, TIMED_FRAMES):
+            resizing, stages, between = split_ms(self._rival, [frame], 1)
+            spent.append(resizing + between + sum(compress(stages, kept)))
+        return self._ms(self._rival) / min(spent)
 
     def speedup(self, student: Pipeline) -> float:
         first, second = self(student)

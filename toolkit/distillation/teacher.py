@@ -12,6 +12,7 @@ from ustk.compression.network import Network, Pool
 from ustk.export.pipeline import Pipeline
 from ustk.phantoms.styles import STYLES
 from ustk.runtimes.bundle import Bundle
+from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Step
@@ -59,6 +60,10 @@ class Teacher:
         self.pipeline, self.frames = pipeline, frames
         self._network, int8 = (_in_runtime(pipeline, bundles[each]) for each in ("fp32", "int8"))
         self.distance = Distance(self._network, self._batches())
+        if not self.distance:
+            raise BadInput(
+                f"{pipeline.model} gives these frames one answer, and so has nothing to teach"
+            )
         with torch.no_grad():
             apart = [self.distance(int8(x), self._network(x)) for x in self._batches()]
         if torch.cat(apart).mean() < INT8_WITHIN:

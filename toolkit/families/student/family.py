@@ -23,13 +23,13 @@ from ustk.training.loop import Run
 class Pack(nn.Module):
     """A stored graph has one input, of one frame. Any other stage's inputs reach it as one row."""
 
-    def __init__(self, graph: nn.Module) -> None:
+    def __init__(self, stored: nn.Module) -> None:
         super().__init__()
-        self.graph = graph
+        self.stored = stored
 
     def forward(self, *inputs: Tensor) -> Tensor | tuple[Tensor, ...]:
         rows = [each.reshape(1, -1) for each in inputs]
-        return self.graph(torch.cat(rows, 1) if len(rows) > 1 else rows[0])
+        return self.stored(torch.cat(rows, 1) if len(rows) > 1 else rows[0])
 
 
 class Unpack(nn.Module):
