@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ustk.compression.channels import Group, Inlet, Site
 from ustk.compression.costs import Work, layer_work
 from ustk.compression.graphs import shape_of
-from ustk.compression.sensitivity import Width, parts_of
+from ustk.compression.sensitivity import Width, parts_of, widths_of
 
 SIZES = (4, 8, 12, 16, 24, 32, 48, 64, 80, 96, 128, 160, 192, 256, 320, 384, 512, 640, 768, 1024)
 SWEEPS, BISECTIONS = 3, 11
@@ -60,7 +60,7 @@ class Allocator:
         self._touched = defaultdict[Width, list[Site]](list)
         self._writers = {site.group: site for site in calls}
         for site in calls:
-            for width in {site, site.group, *site.inlets, *(group for group, _ in parts_of(site))}:
+            for width in {*widths_of(site), *(group for group, _ in parts_of(site))}:
                 self._touched[width].append(site)
 
     def __bool__(self) -> bool:

@@ -45,7 +45,7 @@ def with_weights(like: Layer, weight: Tensor, bias: Tensor | None, *, groups: in
     """A layer that slides as `like` does. Its own sizes are those of `weight`."""
     layer: Layer
     if isinstance(like, nn.Linear):
-        layer = nn.Linear(*weight.shape[::-1], device="meta")
+        layer = nn.Linear(weight.shape[1], weight.shape[0], device="meta")
     else:
         names = ("stride", "padding", "dilation", *["output_padding"] * like.transposed)
         first, second, *kernel = weight.shape

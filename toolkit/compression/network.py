@@ -117,7 +117,7 @@ class Network(nn.Module):
         """With copies of the graphs as they are now."""
         stages = list(self.source.stages)
         for index, graph in self.graphs.items():
-            module = deepcopy(graph).to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]
+            module = deepcopy(graph).to(memory_format=torch.contiguous_format)
             stages[index] = replace(stages[index], module=module)
         return replace(self.source, stages=tuple(stages))
 

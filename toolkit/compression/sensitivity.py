@@ -83,6 +83,11 @@ def parts_of(site: Site) -> Iterator[tuple[Group, slice]]:
         yield group, slice(start, start := start + group.width)
 
 
+def widths_of(site: Site) -> list[Width]:
+    """Those that are its own: its rank, its channels, and the rank of each inlet."""
+    return [site, site.group, *site.inlets]
+
+
 class Sensitivity:
     def __init__(self, network: Network, sites: Sequence[Site], distance: Distance) -> None:
         self._network, self._sites, self._distance = network, sites, distance
@@ -175,7 +180,7 @@ class Sensitivity:
         left = total = sum(site.layer.weight.numel() for site in self._sites)
         penalties: dict[Width, float] = {}
         for site in self._sites:
-            for width in (site, site.group, *site.inlets):
+            for width in widths_of(site):
                 penalties.setdefault(width, 1 + EARLY * left / total)
             left -= site.layer.weight.numel()
         return penalties

@@ -5,7 +5,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 import onnx
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 
 from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
