@@ -15,7 +15,7 @@ from ustk.compression.costs import fitted_rates
 from ustk.compression.distance import Distance
 from ustk.compression.graphs import shape_of
 from ustk.compression.network import Network
-from ustk.compression.polyphase import coarsened
+from ustk.compression.polyphase import coarsened, untransposed
 from ustk.compression.sensitivity import Sensitivity
 from ustk.compression.surgery import Surgery
 from ustk.compression.tuning import Lesson, tune
@@ -135,6 +135,7 @@ class Compressor:
             ).rebuilt()
             for index, graph in self._whole.graphs.items()
         }
+        graphs = {index: untransposed(graph) for index, graph in graphs.items()}
         return Network(self.original.source, graphs).channels_last()
 
     def tuned(self, network: Network) -> Network:

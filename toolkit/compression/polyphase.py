@@ -51,6 +51,13 @@ def _replace(module: fx.GraphModule, node: fx.Node, x: fx.Node, layer: Any, pad:
         node.args = (module.graph.call_function(aten.pad.default, (x, pad)) if pad else x,)
 
 
+def _shuffle(module: fx.GraphModule, node: fx.Node, block: int) -> None:
+    with module.graph.inserting_after(node):
+        pixels = module.graph.call_function(aten.pixel_shuffle.default, (node, block))
+    pixels.meta = dict(node.meta)
+    node.replace_all_uses_with(pixels, lambda user: user is not pixels)
+
+
 def _from_grey(module: fx.GraphModule, node: fx.Node, example: Sequence[Tensor]) -> None:
     """Read the grey frame itself, where the layer's channels are only scaled copies of it.
 
@@ -120,15 +127,39 @@ def _head(module: fx.GraphModule, head: fx.Node) -> None:
         )
     else:
         return
-    with module.graph.inserting_after(head):
-        pixels = module.graph.call_function(aten.pixel_shuffle.default, (head, block))
-    head.replace_all_uses_with(pixels, lambda user: user is not pixels)
+    _shuffle(module, head, block)
+
+
+def _example(module: fx.GraphModule) -> list[Tensor]:
+    return [torch.zeros(shape_of(node)) for node in module.graph.find_nodes(op="placeholder")]
+
+
+def untransposed(module: fx.GraphModule) -> fx.GraphModule:
+    """A wide transposed convolution whose taps do not overlap, as a 1x1 one and a shuffle.
+
+    ONNX Runtime has no int8 kernel for it, and OpenVINO's can be a hundred times too slow.
+    """
+    for node in list(module.graph.nodes):
+        if not (
+            isinstance(layer := layer_at(module, node), nn.ConvTranspose2d) and is_dense(layer)
+        ):
+            continue
+        block, [source] = layer.stride[0], node.all_input_nodes
+        tiles = layer.kernel_size == layer.stride == (block, block) and layer.dilation == (1, 1)
+        enlarged = tuple(block * side for side in shape_of(source)[2:]) == shape_of(node)[2:]
+        if tiles and enlarged and layer.padding == (0, 0) and layer.out_channels > LANES:
+            weight = layer.weight.flatten(1).T[..., None, None]
+            bias = None if layer.bias is None else layer.bias.repeat_interleave(block**2)
+            plain = with_weights(nn.Conv2d(1, 1, 1), weight, bias)
+            _replace(module, node, source, plain.requires_grad_(layer.weight.requires_grad), [])
+            _shuffle(module, node, block)
+    return build(module.graph, module, _example(module))
 
 
 @torch.no_grad()
 def coarsened(original: fx.GraphModule) -> fx.GraphModule:
     module = deepcopy(original)
-    example = [torch.zeros(shape_of(node)) for node in module.graph.find_nodes(op="placeholder")]
+    example = _example(module)
     layers = [node for node in module.graph.nodes if layer_at(module, node)]
     if len(layers) > 1:
         if _is_plain(module, layers[0], 2):
