@@ -158,6 +158,12 @@ def test_the_interpreter_rounds_and_overflows_as_fp16_does(interpret):
     assert actual.tolist() == [[0.25, np.inf]]
 
 
+def test_normalising_large_values_does_not_overflow_fp16(interpret):
+    layers = nn.GroupNorm(2, 4), nn.InstanceNorm2d(4, affine=True)
+    module = Function(lambda x, *norms: flat(*(norm(x) for norm in norms)), *layers)
+    assert relative_error(*interpret(module, 500 * torch.randn(1, 4, 6, 8), "fp16")) < 2e-3
+
+
 def test_gather_pairs_its_batches():
     x, indices = torch.arange(12).view(2, 2, 3), torch.tensor([[2], [0]])
     picked = OPS["gather"](x, indices, torch.tensor(-1), torch.tensor(1), False)

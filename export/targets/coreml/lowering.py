@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, fx, nn
 from torch.export import ExportedProgram
-from torch.nn.functional import softplus
+from torch.nn.functional import layer_norm, softplus
 
 from ustk.runtimes.backends.coreml_runtime import coremltools
 
@@ -37,9 +37,25 @@ def _pad(x: Tensor, widths: list[int], mode: str = "constant", value: Any = None
     return x
 
 
+def _group_norm(
+    x: Tensor,
+    groups: int,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    eps: float = 1e-5,
+    cudnn_enabled: bool = True,
+) -> Tensor:
+    """As one op. coremltools spells it out, and the squares then overflow fp16."""
+    rows = x.reshape(len(x), groups, -1, x.shape[-1] if x.ndim > 2 else 1)
+    x, shape = layer_norm(rows, rows.shape[2:], eps=eps).reshape(x.shape), (-1, *[1] * (x.ndim - 2))
+    x = x if weight is None else x * weight.view(shape)
+    return x if bias is None else x + bias.view(shape)
+
+
 DECOMPOSITIONS: dict[Any, Callable[..., Any]] = {
     aten.alias.default: torch.clone,  # which is how a slice of a whole tensor is traced
     aten.bitwise_or.Tensor: _either,
+    aten.group_norm.default: _group_norm,
     aten.log_sigmoid.default: lambda x: -softplus(-x),
     aten.pad.default: _pad,
 }
