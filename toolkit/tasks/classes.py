@@ -30,7 +30,13 @@ class ClassTask(Task):
     OUTPUTS = {"probabilities": (1, "C"), "accepted": (1,)}
     METRICS = (
         # Where margins are spread evenly, a class changes as often as its probability moves.
-        Rate("top_class", 0.98, "frames with the same class", foretold_by=PROBABILITY_ERROR.name),
+        Rate(
+            "top_class",
+            0.98,
+            "frames with the same class",
+            margin=1,
+            foretold_by=PROBABILITY_ERROR.name,
+        ),
         PROBABILITY_ERROR,
     )
     DECODER = "ustk.families.imported.decoders:Classes"
