@@ -28,10 +28,11 @@ from ustk.runtimes.manifest import COMPRESSION
 from ustk.tasks.metrics import Metric
 from ustk.tasks.registry import metric_of
 
-MOST_TRIALS, MOST_PILOTS = 4, 3
+MOST_TRIALS, MOST_PILOTS = 5, 3
 FIRST_SHARE, MOST_SHARE = 0.5, 0.8  # of the original's modelled time
 AIM, BUDGET_AIM = 0.9, 0.95  # of what the limits allow on val, and of a budget
 TUNING_GAIN = 1.4  # the usual fall in error
+BACK_OFF = 0.65
 NEAR = 1.04  # a share within this of a trial's is not worth another
 MISSED_OUTRIGHT = 1.3  # as what is used of a limit that allows nothing
 RAREST = 0.05  # the calls in a frame, that any stage counts as having
@@ -146,30 +147,29 @@ class Search:
         _tell(str(self._point(trial)))
         return trial
 
-    def _next(self, allocator: Allocator, slope: float) -> Allocation:
+    def _change_within_limits(self, slope: float) -> float:
         """Errors of compression and of rounding are taken to add as squares."""
         base = limits_used(self._whole.report)
         room = math.sqrt(max(AIM**2 - base**2, 0.1))
-        change = room / slope
-        if self._trials:
-            last = self._trials[-1]
-            own = math.sqrt(max(limits_used(last.report) ** 2 - base**2, 0.01))
-            change = last.change * min(room / own, 2 if last.report.passed else 0.8)
-            low = max((t.change for t in self._trials if t.report.passed), default=0)
-            high = min((t.change for t in self._trials if not t.report.passed), default=math.inf)
-            if low and low < high and not low < change < 0.9 * high:
-                change = math.sqrt(low * min(high, 4 * low))
-        allocation, most = allocator.within_change(change), MOST_SHARE
+        if not self._trials:
+            return room / slope
+        last = self._trials[-1]
+        own = math.sqrt(max(limits_used(last.report) ** 2 - base**2, 0.01))
+        low = max((t.change for t in self._trials if t.report.passed), default=0)
+        high = min((t.change for t in self._trials if not t.report.passed), default=math.inf)
+        if not low:  # a few touchy frames can hide the trend, so each miss backs off further
+            return last.change * min(room / own, BACK_OFF ** len(self._trials))
+        change = last.change * min(room / own, 2)
+        return change if high == math.inf or low < change < 0.9 * high else math.sqrt(low * high)
+
+    def _next(self, allocator: Allocator, slope: float) -> Allocation:
+        sound = allocator.within_change(self._change_within_limits(slope))
         if self._budget:
-            most = self._share_within(self._budget)
-            # What is needed is tried if it is at all near what is foretold to pass.
-            if allocation.share < most or (not self._trials and allocation.share < 1.2 * most):
-                return allocator.within_time(most)
-        return (
-            allocator.within_time(MOST_SHARE)
-            if allocation.share > max(most, MOST_SHARE)
-            else allocation
-        )
+            needed = self._share_within(self._budget)
+            # What is needed gets a first trial if it is at all near what is foretold to pass.
+            if sound.share < (needed if self._trials else 1.2 * needed):
+                return allocator.within_time(needed)
+        return sound if sound.share <= MOST_SHARE else allocator.within_time(MOST_SHARE)
 
     def _share_within(self, budget: float) -> float:
         """Along the line from the model as it is through the last trial."""
@@ -187,8 +187,8 @@ class Search:
         slope = self._error_per_change(compressor, allocator)
         while len(self._trials) < MOST_TRIALS:
             share = (allocation := self._next(allocator, slope)).share
-            good = (t for t in self._trials if t.report.passed and self._is_fast_enough(t))
-            if any(abs(math.log(share / t.share)) < math.log(NEAR) for t in good):
+            good = [t.share for t in self._trials if t.report.passed and self._is_fast_enough(t)]
+            if good and (share < NEAR * max(good) if self._budget else NEAR * share > min(good)):
                 break
             if any(abs(share - t.share) < 0.005 for t in self._trials):
                 break
