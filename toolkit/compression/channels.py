@@ -128,16 +128,16 @@ class Channels:
             for node in module.graph.nodes
             if (layer := layer_at(module, node)) and is_dense(layer)
         ]
-        for node, span in self.spans.items():
-            free = (
-                is_dense(layer_at(module, node)) or op_name(node) in FUSED or node in self._between
-            )
-            for group in () if free else span.groups:
-                largest = max(
-                    (node, *node.all_input_nodes[:1]), key=lambda n: math.prod(shape_of(n))
-                )
-                passes = 3 if node.op == "call_module" or op_name(node) == "instance_norm" else 1
-                group.values += passes * math.prod(shape_of(largest)) / shape_of(node)[span.axis]
+        for node in self.spans.keys() - self._between - {site.node for site in self.sites}:
+            if op_name(node) not in FUSED:
+                self._count_values(node)
+
+    def _count_values(self, node: fx.Node) -> None:
+        span = self.spans[node]
+        values = max(math.prod(shape_of(each)) for each in (node, node.all_input_nodes[0]))
+        passes = 3 if node.op == "call_module" or op_name(node) == "instance_norm" else 1
+        for group in span.groups:
+            group.values += passes * values / shape_of(node)[span.axis]
 
     def _new(self, width: int, *, pinned: bool) -> Group:
         self._ties.add(group := Group(width, pinned))
@@ -175,15 +175,9 @@ class Channels:
         if is_spatial(node) and len(shape) == 4:
             return known[0] if axis == -3 and alone else None
         before = shape_of(sources[0])
-        pooled = op_name(node) == "mean" and len(before) == 4 and shape == before[:2]
-        pooled = pooled and {each % 4 for each in arguments(node)["dim"]} == {2, 3}
-        flat = op_name(node) in RESHAPES and len(shape) > 1 and math.prod(shape[2:]) == 1
-        if (
-            (pooled or flat)
-            and axis + len(before) == 1
-            and shape[:2] == before[:2]
-            and shape[1] > 1
-        ):
+        pooled = is_spatial(node) and axis == -3  # by a mean that drops its axes
+        flat = op_name(node) in RESHAPES and axis + len(before) == 1 and shape[:2] == before[:2]
+        if (pooled or flat) and math.prod(shape[2:]) == 1:
             return Span(known[0].groups, 1 - len(shape))
         return None
 

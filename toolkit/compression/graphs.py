@@ -5,7 +5,7 @@ It comes from torch.export, and so is the same however the module was written.
 
 import operator
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -169,6 +169,13 @@ def _fold_norm(layer: Layer, node: fx.Node, constants: Mapping[fx.Node, Any]) ->
     return [norm, *results]
 
 
+def _name(weights: fx.Node, taken: Iterable[str]) -> str:
+    """That of the module which holds these weights, unless another layer is at or inside it."""
+    name = str(weights.target).removesuffix(".weight") if weights.op == "get_attr" else ""
+    clash = any(f"{each}.".startswith(f"{name}.") or name.startswith(f"{each}.") for each in taken)
+    return name if "." in str(weights.target) and not clash else ""
+
+
 def capture(module: nn.Module, example: Sequence[Tensor]) -> fx.GraphModule:
     """Each layer has weights of its own, and its module's name. Other constants are buffers."""
     flat = _exported(module, example)
@@ -196,14 +203,7 @@ def capture(module: nn.Module, example: Sequence[Tensor]) -> fx.GraphModule:
             graph.output(tuple(results) if len(results) > 1 else results[0])
         elif found := _layer(node, constants):
             layer, x, weights = found
-            name = str(weights.target).removesuffix(".weight") if weights.op == "get_attr" else ""
-            taken = any(
-                f"{each}.".startswith(f"{name}.") or name.startswith(f"{each}.") for each in parts
-            )
-            name = (
-                name if "." in str(weights.target) and name and not taken else f"{node.name}_layer"
-            )
-            parts[name] = layer
+            parts[name := _name(weights, parts) or f"{node.name}_layer"] = layer
             result = graph.call_module(name, (copy_of(x),))
             copies |= dict.fromkeys([node, *_fold_norm(layer, node, constants)], result)
         elif node.op != "call_module":  # which is only the check of the inputs' shapes

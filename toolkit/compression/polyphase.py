@@ -63,11 +63,8 @@ def _from_grey(module: fx.GraphModule, node: fx.Node, example: Sequence[Tensor])
 
     This is exact but for the zero padding, which stood for a slightly different grey in each.
     """
-    layer, [source], frame = (
-        layer_at(module, node),
-        node.all_input_nodes,
-        next(iter(module.graph.nodes)),
-    )
+    layer, [source] = layer_at(module, node), node.all_input_nodes
+    frame = next(iter(module.graph.nodes))
     if len(example) > 1 or shape_of(frame)[1:] != (1, *shape_of(source)[2:]):
         return
     grey = 255 * torch.rand(shape_of(frame))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import torch
@@ -10,7 +11,7 @@ from torch import Tensor, fx, nn
 
 from ustk.compression.allocation import Sizes
 from ustk.compression.channels import RESHAPES, Channels, Group, Inlet, Site, is_pointwise, layer_at
-from ustk.compression.graphs import Layer, build, op_name, shape_of, with_weights
+from ustk.compression.graphs import Layer, aten, build, op_name, shape_of, with_weights
 from ustk.compression.sensitivity import Sensitivity, basis_of, damped
 
 FACTOR = re.compile(r"_(reduce\d*|expand)$")  # ends the name of a layer that it adds
@@ -101,49 +102,41 @@ class Surgery:
         x = self._call(name, with_weights(layer, filters_first(weight), bias), x)
         return self._call(f"{name}_expand", _mixer(layer, basis.decode[:, :rank], mean), x)
 
-    def _constant(self, node: fx.Node, kept: Tensor | None = None, axis: int = 0) -> fx.Node:
+    def _operand(self, node: fx.Node, kept: Tensor | None = None, axis: int = -1) -> fx.Node:
+        """A constant that has a value for each channel is cut to those that are kept."""
+        if node.op != "get_attr":
+            return self._copies[node]
         value, name = getattr(self._module, str(node.target)), f"constant_{len(self._parts)}"
-        self._parts[name] = deepcopy(value) if kept is None else value.index_select(axis, kept)
+        if kept is not None and value.ndim >= -axis and value.shape[axis] > 1:
+            value = value.index_select(axis, kept)
+        self._parts[name] = deepcopy(value)
         return self._graph.get_attr(name)
 
-    def _other(self, node: fx.Node) -> fx.Node:
-        """Whatever it has for each channel is cut to those that are left."""
-        span, layer = self._channels.spans.get(node), layer_at(self._module, node)
-        kept = self._kept(span.groups) if span else torch.empty(0)
-        pruned = span is not None and len(kept) < shape_of(node)[span.axis]
-        if layer:
-            bias = layer.bias[kept].detach() if pruned and layer.bias is not None else None
-            own = (
-                with_weights(layer, layer.weight[kept], bias, groups=len(kept)) if pruned else None
-            )
-            return self._call(
-                str(node.target), own or deepcopy(layer), self._copies[node.all_input_nodes[0]]
-            )
+    def _copied(self, node: fx.Node) -> fx.Node:
+        if layer := layer_at(self._module, node):
+            self._parts[str(node.target)] = deepcopy(layer)
+        return self._graph.node_copy(node, self._operand)
 
-        def operand(source: fx.Node) -> fx.Node:
-            if source.op != "get_attr":
-                return self._copies[source]
-            if (
-                span
-                and pruned
-                and len(shape := shape_of(source))
-                >= -(axis := span.axis if is_pointwise(node) else -1)
-                and shape[axis] > 1
-            ):
-                return self._constant(source, kept, axis)
-            return self._constant(source)
-
-        if pruned and op_name(node) in RESHAPES:
+    def _between(self, node: fx.Node) -> fx.Node:
+        """Any op but a dense layer."""
+        span = self._channels.spans.get(node)
+        if not span or len(kept := self._kept(span.groups)) == shape_of(node)[span.axis]:
+            return self._copied(node)
+        source = node.all_input_nodes[0]
+        if depthwise := layer_at(self._module, node):
+            bias = None if depthwise.bias is None else depthwise.bias[kept]
+            layer = with_weights(depthwise, depthwise.weight[kept], bias, groups=len(kept))
+            return self._call(str(node.target), layer, self._copies[source])
+        if op_name(node) in RESHAPES:
             shape = [shape_of(node)[0], len(kept), *shape_of(node)[2:]]
-            return self._graph.call_function(
-                torch.ops.aten.reshape.default, (operand(node.all_input_nodes[0]), shape)
-            )
-        return self._graph.node_copy(node, operand)
+            return self._graph.call_function(aten.reshape.default, (self._copies[source], shape))
+        axis = span.axis if is_pointwise(node) else -1
+        return self._graph.node_copy(node, partial(self._operand, kept=kept, axis=axis))
 
     def rebuilt(self) -> fx.GraphModule:
         sites = {site.node: site for site in self._channels.sites}
         nodes = [node for node in self._module.graph.nodes if node.op != "get_attr"]
         for node in nodes:
-            self._copies[node] = self._dense(sites[node]) if node in sites else self._other(node)
+            self._copies[node] = self._dense(sites[node]) if node in sites else self._between(node)
         example = [torch.zeros(shape_of(node)) for node in nodes if node.op == "placeholder"]
         return build(self._graph, self._parts, example)
