@@ -120,7 +120,7 @@ class Designer:
                 return Fresh(share, scale, seen[read], [seen[name] for name in written])
 
             stages = (
-                s if s.always_fp32 else replace(s, module=network(*s.inputs, s.outputs))
+                s if s.always_fp32 else replace(s, module=network(s.inputs[0], s.outputs))
                 for s in pipeline.stages
             )
             return Network.of(replace(pipeline, stages=tuple(stages)))
@@ -153,7 +153,7 @@ class Designer:
     def _tried(self, at: Callable[[float], Network], how: str) -> Design | None:
         if not (network := self._sized(at)):
             return None
-        trainee = Trainee(network, self.teacher.distance).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        trainee = Trainee(network, self.teacher.distance).to(memory_format=torch.channels_last)
         optimizer = Soap(trainee)
         for step in track(range(self.trial_steps), "Trial"):
             optimizer.param_groups[0]["lr"] = RATE * learning_rate_share(step / self.trial_steps)

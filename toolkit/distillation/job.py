@@ -60,10 +60,10 @@ def distill(source: Path, dataset: Dataset, folder: Path, options: StudentOption
     model = load_model(source)
     pipeline = fitted_to_data(model.pipeline(), dataset)
     dataset = dataset.read_by(pipeline.input)
-    train = dataset.without_masks().split("train")
+    frames = dataset.without_masks().split("train")
     val = at_most(task_for(pipeline).labelled(dataset).split("val"), MOST_VALIDATED)
     check_readable(val)
-    train = at_most(train, MOST_PIXELS // int(np.prod(pipeline.input.shape)))
+    train = at_most(frames, MOST_PIXELS // int(np.prod(pipeline.input.shape)))
     examples = [_held(pipeline, sample) for sample in track(train, "Reading")]
     run.settings |= {"teacher": model.config.weights_sha256, "data": fingerprint(examples)}
     batch = options.batch or max(BATCH // TracedPipeline(pipeline).batch, 1)
@@ -95,9 +95,9 @@ def distill(source: Path, dataset: Dataset, folder: Path, options: StudentOption
         schedule = Schedule(STEPS, batch, RATE, optimizer=Soap)
         run.optimize(trainee, batch_loss, schedule, student=start.config.model_dump(mode="json"))
         student = student_of(model, trainee.network.pipeline, seen, start.config.design)
-        student = run.model(student.config, student.network)
-        student = _with_threshold(student, pipeline, val, options.accept)
-        teacher_ms, ms = stopwatch(own := student.pipeline())
+        student = replace(student.but(steps=run.steps), name=run.name)
+        fitted = _with_threshold(student, pipeline, val, options.accept)
+        teacher_ms, ms = stopwatch(own := fitted.pipeline())
 
     metrics: Metrics = {"speedup": teacher_ms / ms, "target": options.target}
     metrics |= {"teacher_ms": teacher_ms, "ms": ms} | _against(pipeline, own, val)
@@ -109,8 +109,8 @@ def distill(source: Path, dataset: Dataset, folder: Path, options: StudentOption
         f"{student.config.teacher.family}. The teacher's card says what that learned from.",
         f" ({start.config.design}), the last of them with int8 rounding",
     )
-    fitted = {"threshold": student.config.threshold} if STUDENT.rejects(student.config) else {}
-    return fitted | STUDENT.save(student, origin, {"design": start.config.design} | metrics)
+    threshold = {"threshold": fitted.config.threshold} if STUDENT.rejects(fitted.config) else {}
+    return threshold | STUDENT.save(fitted, origin, {"design": start.config.design} | metrics)
 
 
 def _held(pipeline: Pipeline, sample: Sample) -> Example:
@@ -138,14 +138,14 @@ def _resumed(path: Path, name: str) -> Model[Config, nn.ModuleDict]:
 
 
 def _with_threshold(
-    student: Model, teacher: Pipeline, val: Sequence[Sample], accept: float | None
-) -> Model:
+    student: Model[Config], teacher: Pipeline, val: Sequence[Sample], accept: float | None
+) -> Model[Config]:
     """Unless told otherwise, it is to accept as many of val's frames as its teacher does."""
     if not STUDENT.rejects(student.config) or (teacher.threshold >= 1 and not accept):
         return student
     if not accept:
         accepted = [value < teacher.threshold for [value] in uncertainties(teacher, val)]
-        accept = float(np.clip(np.mean(accepted or [0]), 0.5, 0.999))
+        accept = float(np.clip(np.mean(accepted or [False]), 0.5, 0.999))
     return STUDENT.fit_thresholds(student, val, accept)
 
 

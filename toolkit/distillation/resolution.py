@@ -114,7 +114,11 @@ def with_early_exit(module: fx.GraphModule, at: fx.Node, inputs: Tensor) -> fx.G
     for given in inputs:
         run.run(given)
         x = unfold(run.env[at], 3, padding=1).mT.flatten(0, 1)
-        y = adaptive_avg_pool2d(run.env[last], (*_sides(at),)).flatten(2).mT.flatten(0, 1)
+        y = (
+            adaptive_avg_pool2d(run.env[last], (_sides(at)[0], _sides(at)[1]))
+            .flatten(2)
+            .mT.flatten(0, 1)
+        )
         rows = torch.cat([x, torch.ones_like(x[:, :1]), y], 1)
         moments += (rows.T @ rows).double()
     known = x.shape[1] + 1

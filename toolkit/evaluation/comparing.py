@@ -1,9 +1,10 @@
 """Two models or bundles on the same frames: a paired test of non-inferiority, and their speed."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -207,15 +208,20 @@ def _require_alike(a: Contender, b: Contender) -> None:
         )
 
 
+def _next(contender: Contender, own: Iterator[Frame], _: Frame) -> Tensors:
+    """Each has its own copies of the frames, since one may read colour."""
+    return contender.run(next(own))
+
+
 def _ms(contenders: Sequence[Contender], pairs: Sequence[Sequence[Sample]]) -> dict[int, float]:
     """Median latency, in turns on the same frames. A simulator has none."""
-    frames = [[sample.load().frame for sample in pair] for pair in at_most(pairs, TIMED_FRAMES)]
+    frames = [[pair[side].load().frame for pair in at_most(pairs, TIMED_FRAMES)] for side in (0, 1)]
     runners = {
-        side: lambda pair, side=side: contenders[side].run(pair[side])
+        side: partial(_next, contender, cycle(frames[side]))
         for side, contender in enumerate(contenders)
         if contender.evidence == "executed"
     }
-    return race(runners, frames, rounds=3)
+    return race(runners, frames[0], rounds=3)
 
 
 def compare(

@@ -37,7 +37,7 @@ class Soap(torch.optim.Optimizer):
     """The learning rate is a share of each layer's own size. Its state is all tensors."""
 
     def __init__(self, network: nn.Module) -> None:
-        sizes = {}
+        sizes: dict[Tensor, Tensor] = {}
         for layer in network.modules():
             if own := [each for each in layer.parameters(recurse=False) if each.requires_grad]:
                 sizes |= dict.fromkeys(own, own[0].detach().square().mean().sqrt())
