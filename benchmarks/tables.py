@@ -197,6 +197,11 @@ COLUMNS = {
     "{cpp_load_ms:.0f}|Memory, MB={python_peak_memory_mb:.0f}/{cpp_peak_memory_mb:.0f}",
     "false-alarms": "Passed={passed} of {seeds}|Least agreement={metric} {agreement:.4g}"
     "|Tightest={tightest} {used:.0%}",
+    "students": "NNCF, ms={nncf_ms:.2f}|Student, ms={ms:.2f}|Speed-up=**{ratio:.1f}**"
+    "|Teacher's Dice={a:.3f}|Student's={b:.3f}|Points (95% bound)={difference:+.2f} ({bound:+.2f})",
+    "student-sets": "breast={by_set[breast]:+.1f}|busi={by_set[busi]:+.1f}|uclm={by_set[uclm]:+.1f}"
+    "|Dice with the teacher={agreement:.3f}|int8 with its float={int8_agreement:.3f}"
+    "|`compare` passes={compare_passed}|Minutes of one core={minutes:.0f}",
     "self-test": "Zeroed={filters}|Caught={caught}",
     "demo": f"Frames={{frames}}|Dice={interval('dice')}|Accepted={{accepted:.0%}}|Dice of accepted="
     "{dice_of_accepted:.3f}|Uncertainty against Dice={uncertainty_dice_correlation:.2f}",
