@@ -27,7 +27,9 @@ def measured(name: str, work: Path) -> Row:
         command = [sys.executable, "-m", "harness.compressing", name, str(work)]
         subprocess.run(command, cwd=Path(__file__).parent, check=True)
     data = work / case.data if (work / case.data).exists() else public(case.data)
-    frames = [s.load().frame for s in at_most(open_dataset(data).without_masks().split("test"), FRAMES)]
+    frames = [
+        s.load().frame for s in at_most(open_dataset(data).without_masks().split("test"), FRAMES)
+    ]
     bundles = {t: Bundle(folder / t, read_manifest(folder / t), threads=1) for t in case.tools}
     times = race(bundles, frames, rounds=ROUNDS, count=FRAMES)
     return {t: json.loads((folder / f"{t}.json").read_text()) | {"ms": times[t]} for t in times}

@@ -41,6 +41,7 @@ def reports(model: str, dataset: Dataset | None, work: Path, seeds: int = SEEDS)
         folder = Path(first.bundle or work / f"{first.name}-failed")
         saved = open_saved(folder, read_manifest(folder), threads=1)
         test = Census(job.dataset.split("test"))
+        job.traced.reference = job.traced.twin  # PyTorch's answers, in half of its time
         others = (Rules(seed=seed) for seed in range(1, seeds))
         return [first, *(gate(saved, job.traced, test, Limits(), rules) for rules in others)]
 

@@ -149,6 +149,6 @@ def test_a_thickness_that_the_bundle_loses_counts_whole():
     band[..., 10:17, :] = 1
     lost = task.agreement(found | {"mask": band}, empty, example)
     assert lost == {"mask_dice": [0], "thickness_mm": [pytest.approx(0.7)]}
-    # A best guess, on a frame in which neither side found anything, is no result to lose.
+    # A best guess, on a frame that both sides reject, is no result to lose.
     assert math.isnan(*task.agreement(empty | {"mask": band}, empty, example)["mask_dice"])
     assert math.isnan(*task.agreement(empty, empty, example)["thickness_mm"])

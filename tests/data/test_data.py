@@ -136,7 +136,7 @@ def test_a_plain_folder_keeps_each_clip_in_one_split(tmp_path):
     for clip in range(10):
         (tmp_path / f"clip{clip}").mkdir()
         for name in ("0.PNG", "1.jpg", "2.tif", "3.bmp", "._0.png"):
-            Image.fromarray(FRAME).save(tmp_path / f"clip{clip}" / name)
+            Image.fromarray(toys.blob(clip)[0]).save(tmp_path / f"clip{clip}" / name)
     (tmp_path / "notes.txt").touch()
     dataset = open_dataset(tmp_path)
     assert len({(sample.image.parent, sample.split) for sample in dataset.samples}) == 10

@@ -90,6 +90,7 @@ def test_a_few_folders_of_frames_are_classes(classes):
 
 def test_a_table_with_no_subjects_takes_them_from_its_folders(tmp_path):
     names = [f"patient{n}/visit{visit}/a.png" for n in range(3) for visit in range(2)]
-    put(tmp_path, FRAME, *names)
+    for seed, name in enumerate(names):
+        put(tmp_path, toys.blob(seed)[0], name)
     (tmp_path / "labels.csv").write_text("\n".join(["image", *names]))
     assert [s.subject for s in open_dataset(tmp_path).samples] == [name[:8] for name in names]

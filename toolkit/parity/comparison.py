@@ -1,8 +1,9 @@
 """One frame through a reference and a candidate, boiled down to a few numbers."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ class Comparison:
     answer: Hashable | None = None  # the reference's, of a task that has few
     same_answer: bool = True
     drift: float = 0
-    tied: bool = False  # whether the two sides picked different readings of like uncertainty
+    tied: bool = False  # whether the two sides picked different readings, by a near tie
     firm: bool = False  # whether the reference's decision is far from its threshold
     copy: bool = False  # whether its sample is a near-copy of an earlier one
     step: Step | None = None
@@ -96,6 +97,12 @@ def _readings(reference: Pipeline, pool: Tensors) -> list[Tensors]:
     ]
 
 
+def _is_near_tie(doubts: Pair, early_thresholds: Sequence[float]) -> bool:
+    """Between the two sides' readings, or between stopping early and going on."""
+    pairs = (doubts, *product(doubts, early_thresholds))
+    return any(math.isclose(one, other, rel_tol=NEAR_TIE) for one, other in pairs)
+
+
 def compare(
     reference: Pipeline,
     example: Example,
@@ -141,6 +148,6 @@ def compare(
         answer=task.answer(expected),
         same_answer=task.answer(expected) == task.answer(actual),
         drift=task.drift(expected, actual),
-        tied=bool(repicked and doubts and math.isclose(*doubts, rel_tol=NEAR_TIE)),
+        tied=bool(repicked and doubts and _is_near_tie(doubts, reference.early_thresholds)),
         firm=task.is_firm(expected, reference.threshold),
     )

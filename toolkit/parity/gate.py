@@ -189,15 +189,17 @@ def gate(
         gross[run] = running.gross(run, frames, count, yardstick)
         own = judge(frames, fp32=manifest.precision == "fp32" and not manifest.compressed)
         checks += running.labelled(run, [*own, judge.check(WORST_FRAME, len(gross[run]))])
+    overall = []
     if not choosing:
-        checks.append(judge.check(SUBJECTS, subjects, note=_seen(subjects)))
+        overall.append(judge.check(SUBJECTS, subjects, note=_seen(subjects)))
         # Phantoms of the default anatomy are no fair test of a model that was made for another.
         if not phantoms and (scores := running.constants.scores(shipped, census.samples)):
-            checks.append(judge.label_gain(scores))
+            overall.append(judge.label_gain(scores))
     groups = running.groups(column, results, judge, count) if column else []
     if column:
         failed = [f"{g.name} missed {g.missed[0].name}" for g in groups if not g.passed]
-        checks.append(fixed_check(GROUPS, len(failed), "; ".join(failed)))
+        overall.append(fixed_check(GROUPS, len(failed), "; ".join(failed)))
+    checks += running.labelled(SHIPPED, overall)
 
     titles = [sample.name for sample in census.samples] if names else census.hashes
     report = Report(

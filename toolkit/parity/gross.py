@@ -23,8 +23,10 @@ def suspects(frames: Sequence[Comparison], yardstick: Yardstick) -> set[int]:
     return {
         place
         for place, frame in enumerate(frames)
-        if (yardstick.grossness(frame.final) > 1 and not frame.tied)
-        or (frame.flipped and frame.firm)
+        if (
+            not frame.tied
+            and (yardstick.grossness(frame.final) > 1 or (frame.flipped and frame.firm))
+        )
         or (not frame.same_answer and frame.drift > OUTLYING * max(usual, LEAST_DRIFT))
     }
 

@@ -95,8 +95,8 @@ class MaskTask(Task):
 
     def agreement(self, expected: Tensors, actual: Tensors, example: Example) -> Agreement:
         overlap = _overlap(expected, actual)
-        # Where nothing is found, a decoder may still show its best guess, or just miss doing so.
-        if not overlap and not (self.finds(expected) or self.finds(actual)):
+        # On a rejected frame a decoder may show its best guess, or just miss doing so.
+        if not overlap and not (self.accepts(expected) or self.accepts(actual)):
             overlap = overlap if expected["mask"].any() and actual["mask"].any() else math.nan
         agreement = {"mask_dice": [overlap]}
         if self._is_wall:
