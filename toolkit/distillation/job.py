@@ -105,8 +105,8 @@ def distill(source: Path, dataset: Dataset, folder: Path, options: StudentOption
         status.print(f"warning: it now measures under {options.speedup:g} times as fast")
     subjects = len({sample.subject for sample in train})
     origin = run.origin(
-        f"{len(train)} frames from {subjects} subjects, model-labelled by its teacher, a "
-        f"{student.config.teacher.family}. The teacher's card says what that learned from.",
+        f"{len(train)} frames from {subjects} subjects, model-labelled by its teacher "
+        f"({student.config.teacher.family}). The teacher's card says what that learned from.",
         f" ({start.config.design}), the last of them with int8 rounding",
     )
     threshold = {"threshold": fitted.config.threshold} if STUDENT.rejects(fitted.config) else {}
