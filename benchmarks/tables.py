@@ -185,14 +185,35 @@ def scanners(rows: Rows) -> Cells:
             )
 
 
+def verdict(row: Row) -> str:
+    figure = text("{agreement:.3f} ({int8_share:.0%})", row)
+    return figure if row["passed"] else f"{figure} **fails {', '.join(row['missed'])}**"
+
+
+def own_gate(models: Rows) -> Cells:
+    for model, cells in models.items():
+        metric = next(row["metric"] for row in cells.values() if row.get("metric"))
+        own = {cell: verdict(row) for cell, row in cells.items()}
+        yield model, {"Agreement": f"`{metric.partition('.')[0]}`"} | own
+
+
+def own_speed(models: Rows) -> Cells:
+    for model, cells in models.items():
+        times = {
+            cell: text("{ms:.2f}" if row["passed"] else "~~{ms:.2f}~~", row)
+            for cell, row in cells.items()
+            if row.get("evidence") == "executed"
+        }
+        ours, stock = cells["openvino int8"].get("ms"), cells["NNCF tuned"]["ms"]
+        yield model, times | {"Against NNCF": f"{stock / ours:.2f}" if ours else ""}
+
+
 def interval(key: str, spec: str = ".3f") -> str:
     return f"{{{key}:{spec}}} ({{{key}_interval:{spec}}})"
 
 
 DICE_GAIN = f"Dice gain={interval('dice_gain', '+.1f')}"
 COLUMNS = {
-    "networks": "Passes={passed}|Agreement={metric} {agreement:.3f}|int8 share="
-    "{int8_share:.1%}|Speed against fp32={speed_up:.2f}|Layers to float={layers_to_float}",
     "cpp": "p50, ms={python_p50_ms:.2f}/{cpp_p50_ms:.2f}|Load, ms={python_load_ms:.0f}/"
     "{cpp_load_ms:.0f}|Memory, MB={python_peak_memory_mb:.0f}/{cpp_peak_memory_mb:.0f}",
     "false-alarms": "Passed={passed} of {seeds}|Least agreement={metric} {agreement:.4g}"
@@ -223,7 +244,7 @@ COLUMNS = {
 }
 TABLES: dict[str, Callable[[Rows], Cells]] = {
     **{name: partial(plain, columns) for name, columns in COLUMNS.items()},
-    **{table.__name__: table for table in (faults, bounds)},
+    **{table.__name__: table for table in (faults, bounds, own_gate, own_speed)},
     **{table.__name__: table for table in (compression, magnitude, scanners)},
     **{table.__name__: table for table in (speed, tails, alignment, runner, agreement, paper_size)},
 }
