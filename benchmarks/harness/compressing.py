@@ -6,12 +6,12 @@ python -m harness.compressing CASE WORK [TOOL...] leaves WORK/CASE/TOOL and its 
 import json
 import shutil
 import sys
-from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from time import process_time
 
 import torch
+from torch import nn
 
 from harness import Row, paper_unet, zoo_data
 from harness.compressed import CASES, COMPRESSED, MAGNITUDE, PLAIN, TARGET_OF
@@ -32,19 +32,25 @@ from ustk.parity.limits import Limits, agreement_of
 from ustk.parity.report import Report
 from ustk.runtimes.host import peak_memory_mb
 from ustk.runtimes.manifest import read_manifest, write_manifest
+from ustk.runtimes.resize import Frame
+from ustk.runtimes.timing import latencies_ms
 
-MOST_PRUNINGS = 3
+MOST_PRUNINGS = 2
+
+
+def wrapped(name: str, module: nn.Module) -> Pipeline:
+    network = NETWORKS[name]
+    mean, std = network.scale
+    settings: Row = {"size": network.size, "mean": mean, "std": std, "labels": network.labels}
+    return custom.from_module(module, network.task, name=name, **settings)
 
 
 def pipeline_of(name: str, work: Path) -> Pipeline:
     if name == paper_unet.NAME:
         return paper_unet.pipeline(work)
-    if name not in NETWORKS:
-        return load_model(find_model(name)).pipeline()
-    network = NETWORKS[name]
-    mean, std = network.scale
-    settings = {"size": network.size, "mean": mean, "std": std, "labels": network.labels}
-    return custom.from_module(trained(name, work), network.task, name=name, **settings)
+    if name in NETWORKS:
+        return wrapped(name, trained(name, work))
+    return load_model(find_model(name)).pipeline()
 
 
 def dataset_of(name: str, work: Path) -> Dataset:
@@ -57,13 +63,17 @@ def figures(report: Report) -> Row:
     return {"metric": main and main.name, "agreement": main and main.value, "missed": missed}
 
 
-def magnitude_pruned(pipeline: Pipeline, ratio: float) -> Network:
+def least_ms(saved: SavedFiles, frame: Frame) -> float:
+    assert saved.bundle
+    return min(latencies_ms(saved.bundle, [frame], 200))
+
+
+def magnitude_pruned(name: str, work: Path, ratio: float) -> Network:
     """Global, by each group's norm against its layer's mean, in multiples that kernels like."""
     import torch_pruning
 
-    network, *rest = pipeline.stages
-    module, example = deepcopy(network.module).requires_grad_(), torch.zeros(pipeline.input.shape)
-    head = [each for each in module.modules() if isinstance(each, torch.nn.Conv2d)][-1]
+    module, example = trained(name, work), torch.zeros(1, 3, *NETWORKS[name].size[::-1])
+    head = [each for each in module.modules() if isinstance(each, nn.Conv2d)][-1]
     importance = torch_pruning.importance.GroupMagnitudeImportance(p=2)
     torch_pruning.pruner.BasePruner(
         module,
@@ -75,7 +85,7 @@ def magnitude_pruned(pipeline: Pipeline, ratio: float) -> Network:
         ignored_layers=[head],
         round_to=8,
     ).step()
-    return Network.of(replace(pipeline, stages=(replace(network, module=module), *rest)))
+    return Network.of(wrapped(name, module).as_grey())
 
 
 class Entries(Contest):
@@ -110,15 +120,15 @@ class Entries(Contest):
         shutil.rmtree(scratch := self.folder / "scratch", ignore_errors=True)
         scratch.mkdir()
         choice = Choice(self.traced, "openvino", self.job.dataset, self.job.settings, scratch)
-        ours, ratio = self.saved(f"{PLAIN} {COMPRESSED}"), 0.35
+        ours, ratio = self.saved(f"{PLAIN} {COMPRESSED}"), 0.3
+        frame = self.dataset.split("val")[0].load().frame
 
         def converted(network: Network) -> SavedFiles:
             return choice.compressed(self.traced.compressed(network.pipeline), "int8")[1]
 
         for _ in range(MOST_PRUNINGS):
-            network = magnitude_pruned(self.pipeline, ratio)
-            theirs, goal = choice.times_of([converted(network), ours])
-            assert theirs and goal
+            network = magnitude_pruned(self.case.network, self.work, ratio)
+            theirs, goal = (least_ms(each, frame) for each in (converted(network), ours))
             if 1 <= theirs / goal <= 1.1:  # any doubt is in its favour
                 break
             ratio = 1 - (1 - ratio) * (1.05 * goal / theirs) ** 0.7
