@@ -35,7 +35,12 @@ def latencies_ms(run: Runner, frames: Sequence[Frame], count: int) -> list[float
 
 
 def race(
-    runners: Mapping[Name, Runner], frames: Sequence[Frame], *, rounds: int = 5, count: int = 8
+    runners: Mapping[Name, Runner],
+    frames: Sequence[Frame],
+    *,
+    rounds: int = 5,
+    count: int = 8,
+    quantile: float = 0.5,
 ) -> dict[Name, float]:
     """Median milliseconds of each runner. They take turns, so that drift hits all alike."""
     times: dict[Name, list[float]] = {name: [] for name in runners}
@@ -43,7 +48,7 @@ def race(
         for name, run in runners.items():
             # The first frames of a turn meet cold caches and the last runner's spinning threads.
             times[name] += latencies_ms(run, frames, count + count // 4)[count // 4 :]
-    return {name: float(np.median(values)) for name, values in times.items()}
+    return {name: float(np.quantile(values, quantile)) for name, values in times.items()}
 
 
 def split_ms(

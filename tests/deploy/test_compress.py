@@ -23,7 +23,7 @@ OPTIONS = {"precision": "int8", "threads": 1, "limits": {"uncertainty_rank": 0.8
 def _quick():
     """Few frames, and a clock that counts weights, since no test may depend on time."""
 
-    def times_of(self, files):
+    def times_of(self, files, quantile=None):
         def ms(manifest):
             recorded = manifest.recipe.get("compression")
             return 1 + recorded["parameters"]["network"] / 4000 if recorded else 10

@@ -121,10 +121,12 @@ class Choice:
     def _race(self, files: Mapping[Precision, SavedFiles]) -> Times:
         return dict(zip(files, self.times_of([*files.values()]), strict=True))
 
-    def times_of(self, files: Sequence[SavedFiles]) -> list[float | None]:
+    def times_of(self, files: Sequence[SavedFiles], quantile: float = 0.5) -> list[float | None]:
         bundles = {place: saved.bundle for place, saved in enumerate(files) if saved.bundle}
         samples = at_most([s for s in self._dataset.samples if s.split != "test"], TIMED_FRAMES)
-        raced = race(bundles, [sample.load().frame for sample in samples], rounds=3)
+        raced = race(
+            bundles, [sample.load().frame for sample in samples], rounds=3, quantile=quantile
+        )
         return [raced.get(place) for place in range(len(files))]
 
     def _build(self, precision: Precision, plans: Plans | None = None) -> SavedFiles:

@@ -36,6 +36,7 @@ BACK_OFF = 0.65
 NEAR = 1.04  # a share within this of a trial's is not worth another
 MISSED_OUTRIGHT = 1.3  # as what is used of a limit that allows nothing
 RAREST = 0.05  # the calls in a frame, that any stage counts as having
+QUICKEST = 0.05  # the quantile of times that a gain is read from
 PROFILES, COUNTING_FRAMES = 3, 64
 
 TO_DISTILL = "ustk distill makes a faster model, which may differ from this one but is as good."
@@ -142,8 +143,12 @@ class Search:
         _tell(f"trying {allocation.share:.0%} of the layers' time")
         whole, traced = self._whole, self._traced(compressor.tuned(compressor.built(allocation)))
         choice, saved = whole.choice.compressed(traced, whole.saved.manifest.precision)
-        report, (ms, before) = choice.judge(saved), choice.times_of([saved, whole.saved])
-        trial = Trial(choice, saved, report, *allocation[1:], ms, ms and before and before / ms)
+        report, [ms] = choice.judge(saved), choice.times_of([saved])
+        # A busy machine adds the same waits to both, which would hide the gain from their medians.
+        after, before = choice.times_of([saved, whole.saved], QUICKEST)
+        trial = Trial(
+            choice, saved, report, *allocation[1:], ms, after and before and before / after
+        )
         _tell(str(self._point(trial)))
         return trial
 
