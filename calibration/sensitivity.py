@@ -26,7 +26,7 @@ def _with_followers(node: ir.Node) -> list[ir.Node]:
 
 
 def _part(layer: ir.Node) -> onnx.ModelProto:
-    assert layer.graph
+    assert layer.graph and layer.inputs[0]
     members = _with_followers(layer)
     results = [ir.to_proto(member.outputs[0]) for member in members]
     read = dict.fromkeys(value for member in members for value in member.inputs if value)

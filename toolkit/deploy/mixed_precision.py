@@ -97,7 +97,7 @@ class Search:
         closest = min(self._tried, key=lambda tried: (tried.distance, len(tried.sites)))
         return self._outcome(plans, closest, TOO_SENSITIVE)
 
-    def _not_int8(self, plans: Plans, missed: list[Check]) -> tuple[Plans, Rescue]:
+    def _not_int8(self, plans: Plans, missed: Sequence[Check]) -> tuple[Plans, Rescue]:
         return self._outcome(plans, self._tried[0], NOT_INT8.format(shortfalls(missed)))
 
     def _ladder(self) -> Iterator[frozenset[Site]]:

@@ -62,9 +62,11 @@ DECOMPOSITIONS: dict[Any, Callable[..., Any]] = {
 
 
 def _lacks_resize(node: fx.Node) -> bool:
-    x, *_, factors = list[Any](node.args) if node.target in PLAIN_RESIZES else (None, None)
+    if node.target not in PLAIN_RESIZES:
+        return node.target in OTHER_RESIZES
+    x, *_, factors = list[Any](node.args)
     sides = zip(x.meta["val"].shape[2:], factors, strict=True) if factors else ()
-    return node.target in OTHER_RESIZES or any(side * factor % 1 for side, factor in sides)
+    return any(side * factor % 1 for side, factor in sides)
 
 
 def _lacking(program: ExportedProgram) -> set[Any]:
