@@ -69,7 +69,7 @@ def coverage(draw: Draw, count: int, draws: int = DRAWS) -> float:
             shared, own = rng.normal(size=count)[owners], rng.normal(size=len(owners))
             return SHARED**0.5 * shared + (1 - SHARED) ** 0.5 * own
 
-        return draw(normal, owners.tolist())
+        return draw(normal, [*map(str, owners)])
 
     truth = sample(200_000)[0]
     return float(np.mean([sample(count)[1]() >= truth for _ in range(draws)]))

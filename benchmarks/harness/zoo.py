@@ -5,6 +5,7 @@ A factory imports its own library, since each takes seconds. harness/zoo_trainin
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from torch import Tensor, nn
 
@@ -58,7 +59,7 @@ def convnext(pretrained: bool = False) -> nn.Module:
 
 
 class LinearProbe(nn.Module):
-    def __init__(self, backbone: nn.Module) -> None:
+    def __init__(self, backbone: Any) -> None:
         super().__init__()
         self.backbone, self.head = backbone, nn.Linear(backbone.config.hidden_size, len(FINDINGS))
 

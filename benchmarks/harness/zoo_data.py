@@ -46,7 +46,7 @@ def findings(folder: Path) -> Iterator[Cells]:
 def head_size(folder: Path) -> Iterator[Cells]:
     """The circumference of the ellipse that has the mask's moments."""
     for row in _linked("hc18", folder):
-        inside = np.nonzero(Image.open(folder / row["mask"]))
+        inside = np.asarray(Image.open(folder / row["mask"])).nonzero()
         a, b = 2 * np.sqrt(np.linalg.eigvalsh(np.cov(inside))) * float(row["spacing_mm"])
         length = np.pi * (3 * (a + b) - np.sqrt((3 * a + b) * (a + 3 * b)))
         yield _only(row) | {"circumference_mm": f"{length:.1f}"}

@@ -31,7 +31,7 @@ def load_split(network: Network, data: Path, split: str) -> tuple[Tensor, Tensor
         frames.append([resize(plane, shape) / 255 for plane in planes])
         if network.task in MASKS:
             classes = len(network.labels) or 2
-            mask = np.minimum(Image.open(data / row["mask"]), classes - 1)
+            mask = np.minimum(np.asarray(Image.open(data / row["mask"])), classes - 1)
             labels.append([resize(mask == each, shape) for each in range(classes)])
         elif network.task == "class":
             labels.append(network.labels.index(row["label"]))
