@@ -60,7 +60,7 @@ def checked(name: str, work: Path) -> list[dict[str, Any]]:
         }
         lines = (f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
         (matrix := folder / "ustk.toml").write_text("".join(lines))
-        command = [sys.executable, "-m", "ustk", "check", matrix, "--json"]
+        command = [sys.executable, "-m", "ustk", "check", str(matrix), "--json"]
         results = [result for result in results if result["target"] not in left]
         results += json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout)
     return sorted(results, key=lambda each: (TARGETS.index(each["target"]), each["precision"]))

@@ -28,7 +28,14 @@ def teacher_of(name: str, work: Path, data: Path) -> Path:
     network, folder = zoo.NETWORKS[name], work / f"{name}-teacher"
     if not folder.exists():
         mean, std = (",".join(map(str, each)) for each in network.scale)
-        words = ["--size", "{}x{}".format(*network.size), "--mean", mean, "--std", std]
+        words: list[object] = [
+            "--size",
+            "{}x{}".format(*network.size),
+            "--mean",
+            mean,
+            "--std",
+            std,
+        ]
         words += ["--task", network.task, "--weights", weights(name, work), "--data", data]
         ustk_json("import", "model", f"{zoo.__file__}:{name}", *words, "-o", folder)
     return folder
@@ -59,7 +66,7 @@ def main(name: str, work: Path, speedup: str) -> None:
         Path(report["bundle"]).rename(bundle)
 
     words = ["compare", teacher, bundle, "--data", data, "--by=set", "--threads=1", "--json"]
-    done = subprocess.run([sys.executable, "-m", "ustk", *words], stdout=subprocess.PIPE)
+    done = subprocess.run([sys.executable, "-m", "ustk", *map(str, words)], stdout=subprocess.PIPE)
     verdict = json.loads(done.stdout)  # it exits 1 if the bound is past the margin
     checks = json.loads((bundle / "manifest.json").read_text())["parity"]["checks"]
     row = verdict["labels"] | {

@@ -28,7 +28,7 @@ SIDE, STEPS, BATCH, RATE = 64, 1200, 8, 6e-4
 def _maps(split: str) -> Tensor:
     """Each frame, its mask, and where it is untraced, which is nowhere."""
     examples = (s.load() for name in SETS for s in open_dataset(public(name)).split(split))
-    planes = ((e.frame, e.label, np.zeros_like(e.frame)) for e in examples)
+    planes = ((e.frame, np.asarray(e.label), np.zeros_like(e.frame)) for e in examples)
     return torch.tensor(np.array([[resize(p, (SIDE, SIDE)) for p in each] for each in planes]))
 
 
@@ -45,6 +45,7 @@ def train(path: Path) -> None:
         PaperUNet().to(memory_format=torch.channels_last),
         *map(_maps, ("train", "val")),
     )
+    assert network.head.bias is not None
     nn.init.constant_(network.head.bias[:1], -2.5)  # most of a frame is background
     optimizer = torch.optim.AdamW(network.parameters(), RATE, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, STEPS, pct_start=0.1)

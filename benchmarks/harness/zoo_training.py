@@ -25,7 +25,7 @@ MASKS = ("mask", "multiclass")
 
 def load_split(network: Network, data: Path, split: str) -> tuple[Tensor, Tensor]:
     """Frames of 0 to 1, and their labels. A mask has a plane for each class."""
-    shape, frames, labels = network.size[::-1], [], []
+    shape, frames, labels = network.size[::-1], [], list[object]()
     for row in (row for row in rows_of(data) if row["split"] == split):
         planes = np.atleast_3d(np.asarray(Image.open(data / row["image"]))).transpose(2, 0, 1)
         frames.append([resize(plane, shape) / 255 for plane in planes])
