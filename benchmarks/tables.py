@@ -149,6 +149,8 @@ def timed_at(row: Row) -> str:
 def compression(rows: Rows) -> Cells:
     for case, ours, plain, stock in in_contest(rows):
         cells = {"Stock int8": stock, "ustk int8": plain, "`--compress`": ours}
+        if MAGNITUDE in case.tools and MAGNITUDE in rows[case.network]:
+            cells[MAGNITUDE] = rows[case.network][MAGNITUDE]
         yield (
             case.title,
             {title: timed_at(row) for title, row in cells.items()}
@@ -159,13 +161,6 @@ def compression(rows: Rows) -> Cells:
                 "Memory, MB": f"{ours['memory_mb']:.0f}",
             },
         )
-
-
-def magnitude(rows: Rows) -> Cells:
-    for name, tools in rows.items():
-        if MAGNITUDE in tools:
-            pair = CASES[name].tools[0], MAGNITUDE
-            yield CASES[name].title, {tool: timed_at(tools[tool]) for tool in pair}
 
 
 def scanners(rows: Rows) -> Cells:
@@ -245,7 +240,7 @@ COLUMNS = {
 TABLES: dict[str, Callable[[Rows], Cells]] = {
     **{name: partial(plain, columns) for name, columns in COLUMNS.items()},
     **{table.__name__: table for table in (faults, bounds, own_gate, own_speed)},
-    **{table.__name__: table for table in (compression, magnitude, scanners)},
+    **{table.__name__: table for table in (compression, scanners)},
     **{table.__name__: table for table in (speed, tails, alignment, runner, agreement, paper_size)},
 }
 
