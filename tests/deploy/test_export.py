@@ -12,7 +12,7 @@ import toys
 from conftest import run_ustk
 
 import ustk
-from ustk.data.dataset import open_dataset
+from ustk.data.dataset import Dataset, open_dataset
 from ustk.deploy.choice import Choice
 from ustk.deploy.job import Export
 from ustk.deploy.options import Settings
@@ -183,16 +183,16 @@ def test_export_replaces_its_own_bundle_and_nothing_else(export_toy):
 def test_auto_takes_the_fastest_that_passes(times, passes, chosen):
     verdicts = dict(zip(("fp32", "fp16", "int8"), passes, strict=False))
     judged = {"frames": 200, "originals": 10, "checks": []}
-    choice = Choice(None, "onnx", None, None, Path())
+    choice = Choice(None, "onnx", Dataset(Path(), []), Settings(Path()), Path())
     choice._build, choice._searched = lambda precision: precision, lambda _: "int8"
     choice._race = lambda _: dict(zip(verdicts, times, strict=True))
-    choice._judge = lambda p: Report.model_construct(precision=p, passed=verdicts[p], **judged)
+    choice.judge = lambda p: Report.model_construct(precision=p, passed=verdicts[p], **judged)
     assert choice.of(list(verdicts)) == chosen
     assert not any(trial.passed for trial in choice.trials[:-1])
 
 
 def test_auto_chooses_on_val_and_gates_on_test(export_toy, monkeypatch):
-    times = {"fp32": 3.0, "fp16": 3.0, "int8": 1.0}
+    times = dict(enumerate((3.0, 3.0, 1.0)))  # of fp32, fp16 and int8
     monkeypatch.setattr("ustk.deploy.choice.race", lambda *_, **__: times)
     report = export_toy(precision="auto")
     assert (report.precision, report.originals) == ("int8", 15)

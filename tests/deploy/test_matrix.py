@@ -43,7 +43,8 @@ def test_one_failure_stops_no_other_cell(tmp_path, few_frames, no_hardware):
     assert [bool(s.findall("*/error") + s.findall("*/failure")) for s in suites] == [1, 1, 0]
     title, _, _, _, *rows = (output / "summary.md").read_text().splitlines()
     assert title.endswith("1 of 3 passed, 1 with caveats")
-    assert [row.split(" | ")[3] for row in rows[:3]] == ["**ERROR**", "**FAILED**", "passed"]
+    verdicts = [row.split(" | ")[3].partition("<br>")[0] for row in rows[:3]]
+    assert verdicts == ["**ERROR**", "**FAILED**", "**passed with caveats**"]
 
     (output / "summary.md").write_text("My own notes")
     assert "summary.md exists" in run_ustk("check", tmp_path / "ustk.toml", code=2).stderr

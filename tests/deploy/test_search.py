@@ -87,7 +87,7 @@ def test_a_miss_that_float_shares_is_not_blamed_on_int8(toy_network, blobs, tmp_
 
 @pytest.mark.parametrize(("rescued_ms", "chosen"), [(1, "int8"), (3, "fp32")])
 def test_auto_times_a_rescued_export_again(job, tmp_path, monkeypatch, rescued_ms, chosen):
-    races = iter({"fp32": 3, "fp16": 3, "int8": ms} for ms in (1, rescued_ms))
+    races = iter(dict(enumerate((3, 3, ms))) for ms in (1, rescued_ms))
     monkeypatch.setattr("ustk.deploy.choice.race", lambda *_, **__: next(races))
     job.settings = Settings(tmp_path, threads=1)
     report = job.to("openvino")

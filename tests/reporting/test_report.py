@@ -70,7 +70,8 @@ def test_results_of_two_devices_join_their_bundles(export_toy, report, tmp_path,
     assert page.tags.count("details") == 3
     assert "script" not in page.tags
     assert all(source.startswith("data:") for source in page.sources)
-    [chart] = page.pictures("svg+xml")
+    overview, chart = page.pictures("svg+xml")
+    assert "Error ÷ default limit" in "".join(ElementTree.fromstring(overview).itertext())
     assert MARKUP in "".join(ElementTree.fromstring(chart).itertext())
 
     tiles = [np.asarray(Image.open(BytesIO(jpeg)), int) for jpeg in page.pictures("jpeg")]
