@@ -142,7 +142,8 @@ class Task(ABC):
         """For the self-test: the RMS error at which each stack of outputs reaches its limit."""
         allowed = {"accepted": math.sqrt(limits[FLIPS.name])}
         if "uncertainty" in self.OUTPUTS:
-            usual = float(np.median(outputs["uncertainty"]))
+            # The clearest phantoms lie far below the threshold, where the decision is made.
+            usual = max(float(np.median(outputs["uncertainty"])), self.recipe.get("threshold", 0))
             allowed["uncertainty"] = limits[UNCERTAINTY_ERROR.name] * usual
         return allowed
 
