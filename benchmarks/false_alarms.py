@@ -47,7 +47,7 @@ def reports(model: str, dataset: Dataset | None, work: Path, seeds: int = SEEDS)
 
 
 def used(check: GateCheck) -> float:
-    metric = metric_of(check.name.partition(" (")[0])
+    metric = metric_of(check.name)
     return metric.error(check.value or 0) / metric.error(check.limit)
 
 

@@ -47,7 +47,7 @@ def limits_used(report: Report) -> float:
 
     def used(check: GateCheck) -> float:
         with suppress(BadInput):  # its limit is fixed
-            metric = metric_of(check.name.partition(" (")[0])
+            metric = metric_of(check.name)
             if check.value is not None and (allowed := metric.error(check.limit)) > 0:
                 return metric.error(check.value) / allowed
         return 0 if check.passed else MISSED_OUTRIGHT

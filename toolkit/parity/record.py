@@ -60,7 +60,7 @@ def with_caveats(report: dict[str, Any]) -> dict[str, Any]:
     checks = [GateCheck.model_validate(check) for check in report["checks"]]
     for place, check in enumerate(checks):
         with suppress(BadInput):  # its limit is fixed
-            default = metric_of(check.name.partition(" (")[0]).limit
+            default = metric_of(check.name).limit
             checks[place] = check.model_copy(update={"default": default})
     phantoms = report.get("data") == "phantoms"
     caveats = caveats_of(checks, phantoms=phantoms, evidence=report["evidence"])

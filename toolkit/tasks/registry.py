@@ -49,8 +49,8 @@ def metrics() -> dict[str, Metric]:
 
 
 def metric_of(name: str) -> Metric:
-    """Of a name such as `mask_dice` or `output_error.angle`."""
+    """Of a name such as `mask_dice`, `output_error.angle` or `flips (no skips)`."""
     try:
-        return choose(metrics(), name.partition(".")[0], "limit")
+        return choose(metrics(), name.partition(" (")[0].partition(".")[0], "limit")
     except BadInput as error:
         raise BadInput(f"{error}. One value's own is value_error.NAME.") from None
