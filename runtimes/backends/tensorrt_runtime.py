@@ -18,7 +18,7 @@ from ustk.runtimes.manifest import Precision
 NEEDS = (
     "TensorRT bundles run on an NVIDIA GPU with TensorRT 10.3 to 11 and CUDA's Python bindings. "
     'On such a machine, in a clone of ustk, run: pip install ".[tensorrt]" (for Jetson, see '
-    "docs/targets.md)"
+    "docs/tensorrt.md)"
 )
 HEAVY_LAYER = re.compile("conv|correlation|gemm|matmul|matrixmultiply", re.IGNORECASE)
 
