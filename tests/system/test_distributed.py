@@ -16,11 +16,11 @@ from ustk.training.checkpoint import Checkpoint
 
 rank, batch_loss, save = os.environ["RANK"], family.batch_loss, Checkpoint.save
 
-def recorded(config, model, examples, device):
+def recorded(config, model, examples, device, **options):
     with open(f"{os.environ['RECORD']}-{rank}", "a") as file:
         weights = sum(p.sum().item() for p in model.parameters())
         print(weights, *(example.name for example in examples), file=file)
-    return batch_loss(config, model, examples, device)
+    return batch_loss(config, model, examples, device, **options)
 
 def save_then_die(*state):
     save(*state)

@@ -2,15 +2,20 @@
 
 import shutil
 
+import numpy as np
 import pytest
 import torch
 import toys
 from conftest import run_ustk, ustk_json
 from safetensors.torch import load_file, save_file
 
+from ustk.data.dataset import Example
+from ustk.families.classifier import family as classifier
+from ustk.families.hourglass import family as hourglass
 from ustk.families.segmenter import family
 from ustk.models.config import read_config
 from ustk.training.checkpoint import Checkpoint
+from ustk.training.sampling import CPU
 
 pytestmark = pytest.mark.usefixtures("few_frames")
 
@@ -69,6 +74,22 @@ def test_a_segmenter_learns_several_classes(tmp_path):
     assert metrics["worst_class_dice"] > 0.8 and metrics["accepted"] >= 0.7
     pair = "pair", "trust", model, "-o", tmp_path / "paired"
     assert "multiclass" in run_ustk(*pair, code=2).stderr
+
+
+def test_geometric_augmentation_leaves_grey_levels_alone(train, tmp_path):
+    mask, points = np.ones((64, 64), np.int8), np.full((1, 2), 30.0)
+    examples = [Example("a", "a", np.full((64, 64), 100, np.uint8), mask, points)] * 64
+    torch.manual_seed(0)
+    for augment in ("geometric", "full"):
+        for frames in (
+            family.augmented("lesion", examples, CPU, augment=augment)[0],
+            hourglass.augmented(("top",), examples, CPU, augment)[0],
+            classifier.augmented(examples, CPU, augment),
+        ):
+            middles = frames[:, 0, 128, 128]
+            assert middles.allclose(torch.tensor(100.0)) == (augment == "geometric")
+    assert train("a", "--augment", "Geometric").weights_sha256 != train("b").weights_sha256
+    assert "--augment geometric" in (tmp_path / "a" / "README.md").read_text()
 
 
 def test_the_seed_fixes_the_weights(train):

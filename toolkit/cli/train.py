@@ -16,7 +16,7 @@ from ustk.families.classifier import MAX_CLASSES
 from ustk.families.tisa import MAX_STEPS
 from ustk.families.tisa import Config as AlignerConfig
 from ustk.families.trust import MAX_STYLE_FRAMES
-from ustk.models.config import Anatomy, Size, find_model, read_config
+from ustk.models.config import Anatomy, Augment, Size, find_model, read_config
 from ustk.runtimes.errors import BadInput, require
 
 MOST_SPEEDUP, MOST_STUDENT_STEPS = 1000, 4
@@ -90,6 +90,12 @@ def train(
     batch: Batch = None,
     phantoms: Annotated[int, typer.Option(min=0, help="Mix in this many phantoms.")] = 0,
     pretrained: Pretrained = False,
+    augment: Annotated[
+        Augment | None,
+        typer.Option(
+            case_sensitive=False, help="geometric only moves frames.", show_default="full"
+        ),
+    ] = None,
     accept: Accept = None,
     labels: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="Names for the classes in the masks.")

@@ -42,7 +42,7 @@ LOOKED_AT = 32  # frames, for colour
 class FamilyOptions(RunOptions):
     """The fields that a family adds are its options for `ustk train` and `ustk import`."""
 
-    SHARED: ClassVar[Sequence[str]] = ("size", "phantoms", "pretrained")
+    SHARED: ClassVar[Sequence[str]] = ("size", "phantoms", "pretrained", "augment")
 
     size: Size = "edge"
 

@@ -48,6 +48,7 @@ INPUT = Input.model_validate({"shape": INPUT_SHAPE})
 
 Size = Literal["edge", "paper"]
 Anatomy = Literal["lesion", "carotid", "spine", "hip"]
+Augment = Literal["full", "geometric"]  # the second leaves every grey level as it was
 MASKED_PHANTOMS = ("lesion", "carotid")
 BackboneName = Annotated[str, Field(pattern=r"^[\w.-]+$")]  # never a hub's address
 

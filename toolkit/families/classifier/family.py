@@ -1,6 +1,7 @@
 """The classifier as a model family: its network, training, stages and authors' checkpoints."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import timm
@@ -17,7 +18,7 @@ from ustk.families.classifier import MAX_CLASSES, Config
 from ustk.families.evidential import is_sound
 from ustk.families.layers import ImageNetColours, Resize, require_backbone
 from ustk.models.checkpoints import load_strictly, read_tensors
-from ustk.models.config import SIDE, Anatomy, Recipe, Size
+from ustk.models.config import SIDE, Anatomy, Augment, Recipe, Size
 from ustk.models.store import Model
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
@@ -70,14 +71,21 @@ def configured(
     )
 
 
-def augmented(examples: Sequence[Example], device: torch.device) -> Tensor:
+def augmented(
+    examples: Sequence[Example], device: torch.device, augment: Augment | None = None
+) -> Tensor:
     frames = stack_frames(examples, device)
     moved = move(frames, Moves(0.2, 0.1, 0.1, 0.12).draw(frames), padding="reflection")
-    return 255 * vary_intensity(moved, haze=0.04)
+    return 255 * (moved if augment == "geometric" else vary_intensity(moved, haze=0.04))
 
 
-def batch_loss(model: nn.Module, examples: Sequence[Example], device: torch.device) -> Tensor:
-    logits = model(augmented(examples, device))
+def batch_loss(
+    model: nn.Module,
+    examples: Sequence[Example],
+    device: torch.device,
+    augment: Augment | None = None,
+) -> Tensor:
+    logits = model(augmented(examples, device, augment))
     return cross_entropy(logits, class_targets(examples, device), label_smoothing=0.1)
 
 
@@ -95,6 +103,7 @@ def _classes(dataset: Dataset) -> tuple[str, ...]:
 class Options(FamilyOptions):
     anatomy: Anatomy | None = None
     pretrained: bool = False
+    augment: Augment | None = None
     backbone: list[Lowered] = Field([])
 
 
@@ -126,7 +135,8 @@ class Classifier(Family[Config, Options]):
             logits = torch.cat([network(255 * stack_frames([e], device)) for e in held_out])
             return float(cross_entropy(logits, class_targets(held_out, device)))
 
-        run.fit(network, data, batch_loss, SCHEDULES[config.size], Validation(val_loss, checks=10))
+        objective = partial(batch_loss, augment=options.augment)
+        run.fit(network, data, objective, SCHEDULES[config.size], Validation(val_loss, checks=10))
         model = run.model(config, network)
         return self.validate_and_save(model, run.origin(data.summary), data.val)
 

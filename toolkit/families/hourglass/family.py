@@ -18,7 +18,7 @@ from ustk.families.hourglass import MAX_LANDMARKS, Config
 from ustk.families.hourglass.decode import CELLS, STRIDE, Decode
 from ustk.families.hourglass.networks import STACKS, EdgeHourglass, PaperHourglass
 from ustk.models.checkpoints import Renames, load_strictly, read_tensors
-from ustk.models.config import SIDE, Anatomy, Recipe
+from ustk.models.config import SIDE, Anatomy, Augment, Recipe
 from ustk.models.store import Model
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
@@ -72,14 +72,18 @@ def loss(size: str, head: Tensor, targets: Tensor) -> Tensor:
 
 
 def augmented(
-    names: Sequence[str], examples: Sequence[Example], device: torch.device
+    names: Sequence[str],
+    examples: Sequence[Example],
+    device: torch.device,
+    augment: Augment | None = None,
 ) -> tuple[Tensor, Tensor]:
     """Frames and their points, moved together. As in the paper, gain and grey map stay."""
     frames = stack_frames(examples, device)
     mirror = mirror_order(names)
     shares = np.array([np.add(e.points, 0.5) / e.frame.shape[::-1] for e in examples], np.float32)  # type: ignore[arg-type]
     points = (torch.from_numpy(shares).to(device) * SIDE - 0.5) / (SIDE - 1) * 2 - 1
-    points[lift_probe(frames)] = torch.nan
+    if augment != "geometric":
+        points[lift_probe(frames)] = torch.nan
 
     # Little tilt, because a landmark such as an outline's top slides along it as it turns.
     matrix = Moves(0.25, 0.15, 0.04, 0.2, flip=mirror is not None).draw(frames)
@@ -87,13 +91,20 @@ def augmented(
     if mirror:
         points = torch.where(matrix[:, :1, :1] < 0, points[:, mirror], points)
     points[(points.abs() > 1.02).any(2)] = torch.nan
-    return 255 * refocus(move(frames, matrix)).clamp(0, 1), (points + 1) / 2 * (SIDE - 1)
+    frames = move(frames, matrix)
+    if augment != "geometric":
+        frames = refocus(frames).clamp(0, 1)
+    return 255 * frames, (points + 1) / 2 * (SIDE - 1)
 
 
 def batch_loss(
-    config: Config, model: nn.Module, examples: Sequence[Example], device: torch.device
+    config: Config,
+    model: nn.Module,
+    examples: Sequence[Example],
+    device: torch.device,
+    augment: Augment | None = None,
 ) -> Tensor:
-    frames, points = augmented(config.landmarks, examples, device)
+    frames, points = augmented(config.landmarks, examples, device, augment)
     return loss(config.size, model(frames), heatmaps(points).repeat(STACKS, 1, 1, 1))
 
 
@@ -111,6 +122,7 @@ def _landmarks(dataset: Dataset) -> tuple[str, ...]:
 class Options(FamilyOptions):
     anatomy: Anatomy = "spine"
     phantoms: int = 0
+    augment: Augment | None = None
     accept: float | None = None
 
 
@@ -139,7 +151,8 @@ class LandmarkDetector(Family[Config, Options]):
         config = Config(family=self.name, size=options.size, phantom=anatomy, landmarks=names)
         data = TrainingData(config, dataset, options.seed, options.phantoms)
         network = run.initialised(self.build, config)
-        run.fit(network, data, partial(batch_loss, config), SCHEDULES[config.size])
+        objective = partial(batch_loss, config, augment=options.augment)
+        run.fit(network, data, objective, SCHEDULES[config.size])
         model = run.model(config, network)
         return self.validate_and_save(model, run.origin(data.summary), data.val, options.accept)
 

@@ -27,7 +27,7 @@ from ustk.families.segmenter.decode import (
 )
 from ustk.families.segmenter.networks import BandUNet, EdgeUNet, PaperUNet
 from ustk.models.checkpoints import Renames, load_strictly, read_tensors
-from ustk.models.config import MASKED_PHANTOMS, SIDE, Anatomy, Recipe
+from ustk.models.config import MASKED_PHANTOMS, SIDE, Anatomy, Augment, Recipe
 from ustk.models.store import Model
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
@@ -94,12 +94,17 @@ def level_band(network: BandUNet, examples: Sequence[Example]) -> None:
 
 
 def augmented(
-    anatomy: str, examples: Sequence[Example], device: torch.device, structures: int = 1
+    anatomy: str,
+    examples: Sequence[Example],
+    device: torch.device,
+    structures: int = 1,
+    augment: Augment | None = None,
 ) -> tuple[Tensor, Tensor]:
     """Frames and the maps of `loss`, moved together."""
     frames = stack_frames(examples, device)
     labels = mask_targets(examples, device, structures)
-    labels[lift_probe(frames)] = 0
+    if augment != "geometric":
+        labels[lift_probe(frames)] = 0
     maps = torch.cat([frames, labels], dim=1)
     if anatomy == "carotid":  # a reflected far wall would be a near one, and haze hides the intima
         moved = move(maps, Moves(0.3, 0.15, 0.2, 0.25).draw(maps), warp=0.015)
@@ -107,14 +112,20 @@ def augmented(
         padding = "reflection" if torch.rand(()) < 0.5 else "zeros"
         matrix = Moves(0.4, 0.2, 0.2, 0.25).draw(maps)
         moved = move(maps, matrix, warp=0.035, padding=padding)
+    if augment == "geometric":
+        return 255 * moved[:, :1], moved[:, 1:]
     haze = 0.03 if anatomy == "carotid" else 0.08
     return 255 * vary_intensity(moved[:, :1], haze=haze), moved[:, 1:]
 
 
 def batch_loss(
-    config: Config, model: nn.Module, examples: Sequence[Example], device: torch.device
+    config: Config,
+    model: nn.Module,
+    examples: Sequence[Example],
+    device: torch.device,
+    augment: Augment | None = None,
 ) -> Tensor:
-    frames, labels = augmented(config.phantom, examples, device, config.structures)
+    frames, labels = augmented(config.phantom, examples, device, config.structures, augment)
     thin = (config.size, config.phantom) == ("edge", "carotid")
     return loss(config.size, model(frames), labels, thin=thin)
 
@@ -131,6 +142,7 @@ class Options(FamilyOptions):
     anatomy: Anatomy | None = None
     phantoms: int = 0
     pretrained: bool = False
+    augment: Augment | None = None
     accept: float | None = None
     labels: str | None = None
 
@@ -171,7 +183,8 @@ class Segmenter(Family[Config, Options]):
         config = Config(family=self.name, size=options.size, phantom=anatomy, classes=classes)
         data = TrainingData(config, dataset, options.seed, options.phantoms)
         network = run.initialised(self.build, config, pretrained=options.pretrained)
-        run.fit(network, data, partial(batch_loss, config), SCHEDULES[config.size])
+        objective = partial(batch_loss, config, augment=options.augment)
+        run.fit(network, data, objective, SCHEDULES[config.size])
         if isinstance(network, BandUNet) and config.structures == 1:
             level_band(network, data.real)
         model = run.model(config, network)
