@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TypeVar
 
-from ustk.runtimes.contract import Session, runtime_for
+from ustk.runtimes.contract import Session, Streamed, processors, runtime_for
 from ustk.runtimes.errors import CheckFailed
 from ustk.runtimes.host import usable_cores
 from ustk.runtimes.manifest import Manifest, check_files, read_manifest
@@ -44,18 +44,21 @@ class Bundle:
             threads = threads or usable_cores()
             self.streams = min(threads, MOST_STREAMS)
             threads //= self.streams
+        devices = processors(runtime, device, [stage.precision for stage in manifest.stages])
 
         def stream() -> list[Session]:
+            if isinstance(runtime, Streamed):
+                return runtime.open_stream(folder, manifest, device=devices[0], cache=cache)
             return [
                 runtime.open_session(
                     folder / stage.file,
                     stage.precision,
-                    device=device,
+                    device=own,
                     threads=threads,
                     cache=cache,
                     may_saturate=stage.may_saturate,
                 )
-                for stage in manifest.stages
+                for stage, own in zip(manifest.stages, devices, strict=True)
             ]
 
         self.sessions = stream()
@@ -64,6 +67,15 @@ class Bundle:
         self._free.put(self.steps)
         for _ in range(self.streams - 1):
             self._free.put(list(zip(manifest.stages, stream(), strict=True)))
+
+    @property
+    def main(self) -> int:
+        """The place of a stage that runs on the device that was asked for."""
+        return [stage.precision for stage in self.manifest.stages].index(self.manifest.precision)
+
+    @property
+    def device(self) -> str:
+        return self.sessions[self.main].device
 
     @property
     def identity(self) -> dict[str, str]:
@@ -75,7 +87,7 @@ class Bundle:
             "precision": self.manifest.precision,
             "fingerprint": self.manifest.fingerprint,
             "evidence": "executed",
-            "device": self.sessions[0].device,
+            "device": self.device,
         }
 
     def pool(self, frame: Frame, *, skips: bool = True, keep: list[str] | None = None) -> Tensors:

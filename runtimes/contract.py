@@ -1,12 +1,13 @@
 """What every runtime offers, and the table of targets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from ustk.runtimes.errors import choose
-from ustk.runtimes.manifest import Precision
+from ustk.runtimes.errors import Unavailable, choose
+from ustk.runtimes.manifest import Manifest, Precision
 from ustk.runtimes.runner import Tensors
 
 
@@ -33,6 +34,7 @@ class Execution:
     threads: int | None
     kernels: dict[str, int]  # convolutions and matrix products, by arithmetic precision
     float_precision: str  # of everything that is not an integer kernel
+    on_cpu: Sequence[str] = ()  # the nodes that fell back to it from another processor
 
     @property
     def arithmetic(self) -> str:
@@ -89,6 +91,40 @@ class Runtime(Protocol):
         `cache` says that the file will be loaded again, so that a compiled copy is worth keeping.
         Sums that `may_saturate` are made in float, on a processor where they would.
         """
+
+
+@runtime_checkable
+class Mixed(Protocol):
+    """A runtime with a device that cannot be held to fp32, and so must not get every stage."""
+
+    def processor(self, device: str | None, precision: Precision) -> str | None:
+        """The device that runs such a stage, where this one was asked for, in lower case."""
+
+
+@runtime_checkable
+class Streamed(Protocol):
+    """A runtime whose stages share a queue and buffers, and so are opened together."""
+
+    def open_stream(
+        self, folder: Path, manifest: Manifest, *, device: str | None, cache: bool
+    ) -> list[Session]:
+        """A session for each stage, in place of `open_session`'s."""
+
+
+def processors(
+    runtime: Runtime, device: str | None, precisions: Sequence[Precision]
+) -> list[str | None]:
+    """Each stage's device. One that was asked for and would get no stage is Unavailable."""
+    device = device.strip().lower() if device else None
+    if not isinstance(runtime, Mixed):
+        return [device] * len(precisions)
+    chosen = [runtime.processor(device, precision) for precision in precisions]
+    if device and runtime.processor(device, "fp16") not in chosen:
+        raise Unavailable(
+            f"every stage is fp32, which device {device!r} cannot be held to. "
+            f"Use --device {chosen[0]}, or export in fp16 or int8."
+        )
+    return chosen
 
 
 def runtime_for(target: str) -> Runtime:

@@ -207,7 +207,7 @@ def gate(
         target=manifest.target,
         precision=manifest.precision,
         fingerprint=manifest.fingerprint,
-        device=saved.bundle.sessions[0].device if saved.bundle else None,
+        device=saved.bundle.device if saved.bundle else None,
         passed=all(check.passed for check in checks),
         evidence=saved.evidence,
         arithmetic=saved.arithmetic,
