@@ -6,7 +6,7 @@ It needs USTK_DATA: python benchmarks/quality.py [SECTION...] [--work DIR]
 
 import io
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 from harness import Row, public, run, save, ustk_json
-from numpy.typing import NDArray
+from harness.aligning import Change, histogram_matcher
 from PIL import Image
 from torch import Tensor, nn
 
@@ -37,7 +37,6 @@ LABELS_PER_CLASS = {"classifier": 20, "segmenter": 40}  # as in the code of TRUS
 STEPS = {"classifier": 600, "segmenter": 1000, "trust": 600}
 
 Rows = Iterator[tuple[str, Row]]
-Change = Callable[[Frame], Frame]
 
 
 def model(name: str, **recipe: Any) -> Pipeline:
@@ -64,17 +63,6 @@ def gain(result: Evaluation, base: Evaluation) -> Row:
     name, points = result.task.metric, 100 * (result.column("score") - base.column("score"))
     interval = mean_interval(points, [sample.subject for sample in base.samples])
     return {f"{name}_gain": float(points.mean()), f"{name}_gain_interval": interval}
-
-
-def histogram_matcher(name: str) -> Change:
-    """What a user could do about another scanner with no model at all."""
-
-    def ranks(frames: list[Frame]) -> NDArray[np.float64]:
-        counts = np.sum([np.bincount(frame.ravel(), minlength=256) for frame in frames], axis=0)
-        return (np.cumsum(counts) - counts / 2) / counts.sum()
-
-    wanted = ranks([sample.load().frame for sample in real(name, split="train")])
-    return lambda f: np.rint(np.interp(ranks([f]), wanted, np.arange(256))).astype(np.uint8)[f]
 
 
 def demo(work: Path) -> Rows:
