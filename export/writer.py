@@ -49,8 +49,11 @@ class Target(Protocol):
         Returns the file that its runtime opens, and what was checked of it.
         """
 
-    def tap(self, path: Path, traced: TracedStage) -> Graph:
-        """The saved file, made to return each layer's result too, by its name in `traced`."""
+    def tap(self, path: Path, traced: TracedStage, opened: Graph) -> Graph:
+        """The saved file, made to return each layer's result too, by its name in `traced`.
+
+        It is `opened` already, in its runtime or its simulator.
+        """
 
 
 @runtime_checkable

@@ -127,5 +127,11 @@ def processors(
     return chosen
 
 
+def has_fp32(target: str, device: str | None) -> bool:
+    """Whether a bundle that is all fp32 can run there."""
+    runtime = runtime_for(target)
+    return not device or len(set(processors(runtime, device, ["fp16", "fp32"]))) == 1
+
+
 def runtime_for(target: str) -> Runtime:
     return import_module(choose(TARGETS, target, "target").runtime)

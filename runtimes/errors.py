@@ -53,6 +53,7 @@ EXTRAS = {
     "coreml": ("coremltools",),
     "tensorrt": ("tensorrt", "cuda"),
     "tensorrt-check": ("tensorrt_rtx",),
+    "qnn": ("onnxruntime_qnn",),
     "video": ("av",),
     "codecs": ("imagecodecs",),
     "data": ("scipy", "sklearn"),

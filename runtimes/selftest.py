@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.errors import BadInput
+from ustk.runtimes.host import cpu_name
 from ustk.runtimes.manifest import Check, Golden
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
@@ -42,6 +43,19 @@ def golden_of(bundle: Bundle) -> Golden:
 def golden_frames(bundle: Bundle) -> Frame:
     frames: Frame = np.load(bundle.folder / golden_of(bundle).frames, allow_pickle=False)
     return frames
+
+
+def placement(bundle: Bundle) -> list[dict[str, Any]]:
+    """Where each stage runs, and which of its nodes fell back from there to the CPU."""
+    return [
+        {
+            "file": stage.file,
+            "device": session.device,
+            # Asking can load a second copy, and needs a folder to write in.
+            "on_cpu": [] if session.device == cpu_name() else [*session.describe().on_cpu],
+        }
+        for stage, session in zip(bundle.manifest.stages, bundle.sessions, strict=True)
+    ]
 
 
 def verify(bundle: Bundle) -> list[Check]:

@@ -101,8 +101,8 @@ def _measure(
     return {
         **bundle.identity,
         "runner": "python",
-        "provider": executions[0].provider,
-        "threads": executions[0].threads,
+        "provider": executions[bundle.main].provider,
+        "threads": executions[bundle.main].threads,
         "lanes": bundle.streams,
         "frames": count,
         "frame_shape": frames[0].shape[:2],
@@ -117,12 +117,16 @@ def _measure(
         "stages": [
             {
                 "file": stage.file,
+                "device": session.device,
+                "on_cpu": [*execution.on_cpu],
                 "ms": ms,
                 "precision": stage.precision,
                 "arithmetic": execution.arithmetic,
                 "kernels": execution.kernels,
             }
-            for stage, ms, execution in zip(manifest.stages, stage_ms, executions, strict=True)
+            for stage, session, ms, execution in zip(
+                manifest.stages, bundle.sessions, stage_ms, executions, strict=True
+            )
         ],
     }
 

@@ -11,6 +11,9 @@ from typing import Any
 import numpy as np
 import onnxruntime as ort
 
+from ustk.runtimes.backends import providers
+from ustk.runtimes.backends.providers import devices as devices
+from ustk.runtimes.backends.providers import processor as processor
 from ustk.runtimes.contract import Execution, Kernel
 from ustk.runtimes.errors import BadInput, Unavailable
 from ustk.runtimes.host import cpu_name, usable_cores
@@ -19,17 +22,8 @@ from ustk.runtimes.runner import Tensors
 
 ort.disable_telemetry_events()  # for a program that loaded ONNX Runtime before ustk
 
-PROVIDERS = {
-    "cpu": ("CPUExecutionProvider", {}),
-    "cuda": ("CUDAExecutionProvider", {"use_tf32": "0"}),
-}
 ARITHMETIC = {"float": "fp32", "float16": "fp16", "uint8": "int8", "int8": "int8"}
-ADDED_TO_NAMES = re.compile(r"(/.*|_nchwc|_token_\d+|_kernel_time)+$")  # by its optimiser
-
-
-def devices() -> list[str]:
-    available = ort.get_available_providers()
-    return [device for device, (provider, _) in PROVIDERS.items() if provider in available]
+ADDED_TO_NAMES = re.compile(r"(/.*|_nchwc|_token_\d+)+$")  # by its optimiser
 
 
 @cache
@@ -37,7 +31,7 @@ def int8_saturates() -> bool:
     """Whether uint8 x int8 sums overflow here, as they do on x86 processors that lack VNNI."""
     a, b = np.full((4, 64), 255, np.uint8), np.full((64, 16), 127, np.int8)
     probe = Path(__file__).with_name("saturation_probe.onnx")  # one MatMulInteger(a, b)
-    session = ort.InferenceSession(probe, providers=["CPUExecutionProvider"])
+    session = ort.InferenceSession(probe, providers=[providers.CPU])
     return not np.array_equal(session.run(None, {"a": a, "b": b})[0], a.astype(int) @ b)
 
 
@@ -63,8 +57,8 @@ class OnnxSession:
         int8_kernels: bool = True,
     ) -> None:
         self._model, self._device, self._optimize = model, device, optimize
-        saturates = may_saturate and device == "cpu" and int8_saturates()
-        self._sums_in_float = saturates or not int8_kernels
+        # Whatever the device, nodes can fall back to the CPU.
+        self._sums_in_float = (may_saturate and int8_saturates()) or not int8_kernels
         self._threads = threads or usable_cores()
         self.device = cpu_name() if device == "cpu" else device
         self._session = self._create()
@@ -83,16 +77,13 @@ class OnnxSession:
             options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
         if profile:
             options.enable_profiling, options.profile_file_prefix = True, str(profile)
-        provider = PROVIDERS[self._device]
-        session = ort.InferenceSession(self._model, options, [provider], enable_fallback=False)
-        if session.get_providers()[0] != provider[0]:
-            raise Unavailable(f"ONNX Runtime could not start {provider[0]}. Check its drivers.")
-        return session
+        return providers.started(self._model, options, self._device)
 
     def __call__(self, inputs: Tensors) -> Tensors:
         return dict(zip(self._outputs, self._session.run(self._outputs, inputs), strict=True))
 
-    def profile(self, inputs: Tensors, runs: int) -> list[Kernel]:
+    def _calls(self, inputs: Tensors, runs: int) -> dict[str, list[dict[str, Any]]]:
+        """Each node's events."""
         # In a session of its own, because profiling is too slow to leave on.
         with TemporaryDirectory() as folder:
             session = self._create(profile=Path(folder, "profile"))
@@ -102,17 +93,26 @@ class OnnxSession:
         calls = defaultdict(list)
         for event in events:
             if "input_type_shape" in event.get("args", {}):
-                calls[event["name"]].append(event)
-        return [_kernel(name, events) for name, events in calls.items()]
+                calls[event["name"].removesuffix("_kernel_time")].append(event)
+        return calls
+
+    def profile(self, inputs: Tensors, runs: int) -> list[Kernel]:
+        return [_kernel(name, events) for name, events in self._calls(inputs, runs).items()]
 
     def describe(self) -> Execution:
         zeros = {port: np.zeros(shape, np.float32) for port, (_, shape) in self.inputs.items()}
-        kernels = Counter(k.arithmetic for k in self.profile(zeros, runs=1) if k.arithmetic)
+        calls = self._calls(zeros, runs=1)
+        kernels = Counter(filter(None, (_kernel(*call).arithmetic for call in calls.items())))
+        places = {name: events[0]["args"]["provider"] for name, events in calls.items()}
+        used = [name for name in self._session.get_providers() if name in places.values()]
+        floats = "fp16" if kernels["fp16"] else "fp32"
+        on_cpu = [name for name, provider in places.items() if provider == providers.CPU]
         return Execution(
-            provider=self._session.get_providers()[0],
+            provider=", ".join(used) or providers.CPU,
             threads=self._threads,
             kernels=dict(kernels),
-            float_precision="fp16" if kernels["fp16"] else "fp32",
+            float_precision=floats if self._device in providers.KEEP_TYPES else "unreported",
+            on_cpu=() if self._device == "cpu" else on_cpu,
         )
 
 
@@ -125,12 +125,7 @@ def open_session(
     cache: bool,
     may_saturate: bool = True,
 ) -> OnnxSession:
-    device = (device or "cpu").lower()
-    if device not in devices():
-        raise Unavailable(
-            f"ONNX Runtime has no device {device!r} here. It has: {', '.join(devices())}. "
-            "('cuda' needs the onnxruntime-gpu package and an NVIDIA GPU.)"
-        )
+    device = processor(device, precision)
     try:
         return OnnxSession(path, device=device, threads=threads, may_saturate=may_saturate)
     except Unavailable:

@@ -1,5 +1,7 @@
 """OpenVINO. Other modules take `ov` from here, where it is imported without its telemetry."""
 
+import logging
+import platform
 import re
 import sys
 from collections import Counter
@@ -35,9 +37,9 @@ def _import_openvino() -> Any:
 
 ov = _import_openvino()
 
-HEAVY_LAYERS = ("Convolution", "Deconvolution", "FullyConnected", "MatMul")
-EXACT_CPU = {"DYNAMIC_QUANTIZATION_GROUP_SIZE": 0}  # or it may round activations by itself
+HEAVY_LAYERS = ("Convolution", "Deconvolution", "FullyConnected", "Gemm", "MatMul")
 SUMS_IN_FLOAT = {"LP_TRANSFORMS_MODE": False}  # with the same rounding to int8
+INT8_ON_ARM = "OpenVINO only simulates int8 on Arm. For speed, export with --target onnx."
 
 
 @cache
@@ -47,6 +49,32 @@ def core() -> Any:
 
 def devices() -> list[str]:
     return [device.lower() for device in core().available_devices]
+
+
+def processor(device: str | None, precision: Precision) -> str:
+    """The NPU has no fp32."""
+    device = device or "cpu"
+    # Listing devices loads every plugin, which the CPU does not need.
+    if device != "cpu" and not any(device in (name, name.split(".")[0]) for name in devices()):
+        raise Unavailable(f"OpenVINO has no device {device!r} here. It has: {', '.join(devices())}")
+    return "cpu" if precision == "fp32" and device.startswith("npu") else device
+
+
+def settings(device: str, precision: Precision, *, arm: bool) -> dict[str, Any]:
+    """Left alone, OpenVINO picks bf16 or f16 by itself on some CPUs and on GPUs."""
+    half = (precision == "fp16" and arm) if device == "CPU" else precision != "fp32"
+    config = {"PERFORMANCE_HINT": "LATENCY", "INFERENCE_PRECISION_HINT": "f16" if half else "f32"}
+    of_cpu = {
+        "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0,  # or it may round activations by itself
+        # Pinning moves threads on every call, and would put all streams on the first core.
+        "ENABLE_CPU_PINNING": False,
+    }
+    return config | of_cpu if device == "CPU" else config
+
+
+@cache
+def _warn_once(text: str) -> None:
+    logging.getLogger("ustk").warning(text)
 
 
 @cache
@@ -88,22 +116,19 @@ class OpenVinoSession:
         cache: bool,
         may_saturate: bool,
     ) -> None:
-        # Left alone, OpenVINO picks bf16 or f16 by itself on some CPUs and on GPUs.
-        half = precision == "fp16" and device != "CPU"
-        self._config: dict[str, Any] = {
-            "PERFORMANCE_HINT": "LATENCY",
-            "INFERENCE_PRECISION_HINT": "f16" if half else "f32",
-        }
+        arm = platform.machine().lower().startswith(("arm", "aarch"))
+        self._config = settings(device, precision, arm=arm)
         if device == "CPU":
-            # Pinning moves threads on every call, and would put all streams on the first core.
-            self._config |= EXACT_CPU | {"ENABLE_CPU_PINNING": False}
+            if arm and precision == "int8":
+                _warn_once(INT8_ON_ARM)
             if threads:
                 self._config["INFERENCE_NUM_THREADS"] = threads
             if may_saturate and int8_saturates():
                 self._config |= SUMS_IN_FLOAT
-        self._path, self._device = path, device
+        self._path, self._device, self._precision = path, device, precision
+        self._opaque = device.startswith("NPU")  # its compiler shows no layers
         self.device = core().get_property(device, "FULL_DEVICE_NAME").strip()
-        self._model = self._from_cache() if cache else self._compile()
+        self._model = self._from_cache() if cache else self.compiled(path)
         self._request = request = self._model.create_infer_request()
         self._ports = {_name(port): port for port in self._model.inputs}
         self._own = {name: Buffer(request.get_tensor(port)) for name, port in self._ports.items()}
@@ -111,20 +136,21 @@ class OpenVinoSession:
         self._outputs = {_name(p): Buffer(request.get_tensor(p)) for p in self._model.outputs}
         self._written = set(self._outputs.values())
 
-    def _compile(self, **more: Any) -> Any:
-        return core().compile_model(self._path, self._device, self._config | more)
+    def compiled(self, model: Any, **more: Any) -> Any:
+        """A file or a graph, for this session's device and with its settings."""
+        return core().compile_model(model, self._device, self._config | more)
 
     def _from_cache(self) -> Any:
         # Not OpenVINO's CACHE_DIR, which knows a file by its name and date.
         sources = [path for path in (self._path, self._path.with_suffix(".bin")) if path.exists()]
         built_for = f"{self.device}, {cpu_features()}, OpenVINO {ov.get_version()}, {self._config}"
         blob = cached(
-            sources, built_for, lambda: self._compile().export_model().getvalue(), ".blob"
+            sources, built_for, lambda: self.compiled(self._path).export_model().getvalue(), ".blob"
         )
         try:
             return core().import_model(blob, self._device, self._config)
         except RuntimeError:  # compiled for other instructions, as in a home that machines share
-            return self._compile()
+            return self.compiled(self._path)
 
     def __call__(self, inputs: dict[str, Any]) -> dict[str, Any]:
         for name, own in self._own.items():
@@ -140,7 +166,7 @@ class OpenVinoSession:
         return self._outputs
 
     def profile(self, inputs: Tensors, runs: int) -> list[Kernel]:
-        model = self._compile(PERF_COUNT=True)
+        model = self.compiled(self._path, PERF_COUNT=True)
         request = model.create_infer_request()
         for _ in range(runs):
             request.infer(inputs, share_outputs=True)
@@ -156,6 +182,8 @@ class OpenVinoSession:
                 arithmetic=arithmetic if about["layerType"] in HEAVY_LAYERS else None,
             )
 
+        if self._opaque:
+            return []
         layers = (op.get_rt_info() for op in model.get_runtime_model().get_ordered_ops())
         return [kernel({k: v.astype(str) for k, v in layer.items()}) for layer in layers]
 
@@ -165,12 +193,13 @@ class OpenVinoSession:
         return re.sub(r"^f(?=\d)", "fp", name)
 
     def describe(self) -> Execution:
-        read = self._model.get_property
+        read, unknown = self._model.get_property, self._opaque and self._precision == "int8"
+        used = np.atleast_1d(read("EXECUTION_DEVICES"))  # the NPU gives one name, and no list
         return Execution(
-            provider=f"OpenVINO {','.join(read('EXECUTION_DEVICES'))}",
+            provider=f"OpenVINO {','.join(used)}",
             threads=read("INFERENCE_NUM_THREADS") if self._device == "CPU" else None,
             kernels=dict(Counter(k.arithmetic for k in self._kernels(self._model) if k.arithmetic)),
-            float_precision=self._floats,
+            float_precision="unreported" if unknown else self._floats,
         )
 
 
@@ -183,10 +212,7 @@ def open_session(
     cache: bool,
     may_saturate: bool = True,
 ) -> OpenVinoSession:
-    device = (device or "cpu").lower()
-    # Listing devices loads every plugin, which the CPU does not need.
-    if device != "cpu" and not any(device in (name, name.split(".")[0]) for name in devices()):
-        raise Unavailable(f"OpenVINO has no device {device!r} here. It has: {', '.join(devices())}")
+    device = processor(device and device.lower(), precision)
     try:
         return OpenVinoSession(
             path, precision, device.upper(), threads, cache=cache, may_saturate=may_saturate

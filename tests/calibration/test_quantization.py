@@ -137,7 +137,8 @@ def test_uneven_channels_survive_int8(network, target, tmp_path, monkeypatch):
         assert not stage.may_saturate
 
     scalings = np.load(folder / scalings_file("s"))
-    tap = unscaled(target_for(target).tap(folder / stage.file, own), own.fp32, scalings)
+    tap = target_for(target).tap(folder / stage.file, own, saved.steps[0][1])
+    tap = unscaled(tap, own.fp32, scalings)
     x = {"in_frame": traced.pipeline.inputs(FRAMES[0])["frame"]}
     exact = tapped(own.fp32)(x)
     shown = tap(x)

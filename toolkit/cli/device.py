@@ -111,10 +111,12 @@ def verify(
     checks = selftest.verify(bundle)
     passed = all(check.passed for check in checks)
     caveats = record_of(folder, bundle.manifest)["caveats"]
+    result = bundle.identity | {"stages": selftest.placement(bundle)}
     if as_json:
         results = [check.model_dump() for check in checks]
-        print_json(bundle.identity | {"passed": passed, "caveats": caveats, "checks": results})
+        print_json(result | {"passed": passed, "caveats": caveats, "checks": results})
     else:
+        _print_placement(result)
         print_checks(checks)
         if not passed:
             say(DEVICE_IS_WRONG, "red")
@@ -186,6 +188,16 @@ def _print_timings(results: list[dict[str, Any]]) -> None:
                 for stage in result["stages"]
             ),
         )
+        _print_placement(result)
+
+
+def _print_placement(result: dict[str, Any]) -> None:
+    """Whatever does not run on the device that was asked for."""
+    for stage in result["stages"]:
+        if stage["device"] != result["device"]:
+            say("{file} must be fp32, and runs on {device}".format(**stage))
+        if nodes := ", ".join(stage["on_cpu"]):
+            say(f"{stage['file']}: fell back from {stage['device']} to the CPU: {nodes}", "yellow")
 
 
 def doctor(as_json: Json = False) -> None:

@@ -47,7 +47,7 @@ def _skipping(cost: SkipCost) -> str:
 def _gain(gain: Int8Gain) -> str:
     share = f"int8: {gain.share:.1%} of the work"
     if gain.speed_up is None:
-        return f"{share}. A simulator is not timed."
+        return f"{share}, at {gain.ms:.2f} ms" if gain.ms else f"{share}. A simulator is not timed."
     advice = " --precision auto keeps int8 only where it is faster." if gain.speed_up < 1 else ""
     return (
         f"{share}, at {gain.speed_up:.2f} times the speed of fp32 here "

@@ -23,6 +23,7 @@ from ustk.parity.census import Census
 from ustk.parity.gate import gate
 from ustk.parity.report import Int8Gain, Report, Rescue, Trial
 from ustk.progress import track
+from ustk.runtimes.contract import has_fp32
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.timing import race
 from ustk.tasks.registry import task_for
@@ -87,7 +88,10 @@ class Choice:
 
     def gain_of(self, int8: SavedFiles) -> Int8Gain:
         if int8.bundle and not self._times:
-            self._times = self._race({"fp32": self._build("fp32"), "int8": int8})
+            files: dict[Precision, SavedFiles] = {"int8": int8}
+            if has_fp32(self._target, self._settings.device):
+                files = {"fp32": self._build("fp32"), **files}
+            self._times = self._race(files)
         share = round(self.traced.int8_share(self._plans), 4)
         return Int8Gain(share=share, ms=self._times.get("int8"), fp32_ms=self._times.get("fp32"))
 

@@ -27,6 +27,7 @@ from ustk.parity.record import write_record
 from ustk.parity.report import GateCheck, PoolingCost, Report, StepChoice
 from ustk.parity.worst import delete_report, draw_worst, write_report
 from ustk.progress import printable, status, track
+from ustk.runtimes.contract import has_fp32
 from ustk.runtimes.errors import BadInput, UstkError
 from ustk.runtimes.manifest import (
     MANIFEST,
@@ -74,12 +75,15 @@ class Export:
                 f"int8 needs frames like those {self.traced.pipeline.model} will see. "
                 "Give them with --data, or export in fp32 or fp16."
             )
+        device = self.settings.device
+        floats: list[Precision] = ["fp32", "fp16"] if has_fp32(target, device) else ["fp16"]
+        if asked == "fp32" and asked not in floats:
+            raise BadInput(f"{device or target} cannot be held to fp32. Export in fp16 or int8.")
         if asked != "auto":
             return [asked]
         # int8 can be the slower, so `auto` takes it only where it can be timed.
-        if self._allow_int8 and not needs_simulator(target, self.settings.device):
-            return ["fp32", "fp16", "int8"]
-        return ["fp32", "fp16"]
+        timed = self._allow_int8 and not needs_simulator(target, device)
+        return [*floats, "int8"] if timed else floats
 
     def _calibrate(self) -> None:
         self._announce("calibrating")

@@ -189,8 +189,8 @@ def _culprit(stages: Sequence[StageFinding]) -> Culprit:
     return Culprit(stage=name, layer=layer, cause=cause, own_snr_db=snr)
 
 
-def _tap(saved: SavedFiles, spec: StageSpec, stage: TracedStage) -> Graph:
-    tap = target_for(saved.manifest.target).tap(saved.folder / spec.file, stage)
+def _tap(saved: SavedFiles, spec: StageSpec, stage: TracedStage, opened: Graph) -> Graph:
+    tap = target_for(saved.manifest.target).tap(saved.folder / spec.file, stage, opened)
     if (file := scalings_file(stage.stage.name)) not in saved.manifest.files:
         return tap
     return unscaled(tap, stage.fp32, np.load(saved.folder / file, allow_pickle=False))
@@ -211,7 +211,8 @@ def explain(
         if compressed and lacks_graphs:
             studies.append(StageStudy(*shared))
         else:
-            studies.append(LayerStudy(*shared, _tap(saved, spec, stage), compressed=compressed))
+            tap = _tap(saved, spec, stage, session)
+            studies.append(LayerStudy(*shared, tap, compressed=compressed))
     companion = companion_of(saved.folder).name
     for frame in track(frames, "Explaining"):
         inputs = reference.inputs(frame)

@@ -59,7 +59,7 @@ def simulator(path: Path) -> Graph:
     return MilInterpreter(path)
 
 
-def tap(path: Path, traced: TracedStage) -> Graph:
+def tap(path: Path, traced: TracedStage, opened: Graph) -> Graph:
     interpreter = MilInterpreter(path)
     # Core ML's products include the bias that ONNX adds next, so only the others compare.
     shown = {

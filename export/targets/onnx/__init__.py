@@ -25,5 +25,5 @@ def write_stage(
     return path, check_saturation(model, plan.int8.values()) if plan else ""
 
 
-def tap(path: Path, traced: TracedStage) -> Graph:
+def tap(path: Path, traced: TracedStage, opened: Graph) -> Graph:
     return tapped(onnx.load(path, load_external_data=False))

@@ -8,7 +8,7 @@ from ustk.calibration.qdq import Plan
 from ustk.calibration.saturation import check_saturation
 from ustk.export.targets.openvino.rewrites import rewrite
 from ustk.export.tracing import TracedStage
-from ustk.runtimes.backends.openvino_runtime import EXACT_CPU, core, ov
+from ustk.runtimes.backends.openvino_runtime import OpenVinoSession, core, ov
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.runner import Graph, Tensors
 
@@ -31,7 +31,8 @@ def write_stage(
     return path, check_saturation(graph, plan.int8.values()) if plan else ""
 
 
-def tap(path: Path, traced: TracedStage) -> Graph:
+def tap(path: Path, traced: TracedStage, opened: Graph) -> Graph:
+    assert isinstance(opened, OpenVinoSession)
     model = core().read_model(path)
     shown = {port.any_name: port for port in model.outputs}
     nodes = {node.get_friendly_name(): node for node in model.get_ops()}
@@ -41,7 +42,7 @@ def tap(path: Path, traced: TracedStage) -> Graph:
         elif layer.name in nodes:
             [shown[layer.name]] = model.add_outputs(nodes[layer.name].output(0))
     places = {name: model.get_result_index(port) for name, port in shown.items()}
-    compiled = core().compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"} | EXACT_CPU)
+    compiled = opened.compiled(model)
 
     def run(inputs: Tensors) -> Tensors:
         results = compiled(inputs)
