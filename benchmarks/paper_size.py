@@ -18,7 +18,7 @@ from harness.untrained import CONFIGS, frames, untrained
 from ustk.export.loader import open_saved
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 from ustk.runtimes.host import peak_memory_mb
 from ustk.runtimes.manifest import Precision
 from ustk.runtimes.resize import Frame
@@ -65,5 +65,5 @@ if __name__ == "__main__":
     main(
         named(CONFIGS) or list(CONFIGS),
         named(get_args(Precision)) or ["fp32"],
-        named(TARGETS) or list(TARGETS),
+        named(DEFAULT_TARGETS) or list(DEFAULT_TARGETS),
     )

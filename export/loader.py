@@ -1,12 +1,12 @@
 """Opening a bundle's saved files for the gate: in their own runtime, or else in a simulator."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ustk.calibration.qdq import Plan
 from ustk.export.tracing import TracedPipeline
-from ustk.export.writer import Simulated, manifest_of, target_for
+from ustk.export.writer import Compiled, Simulated, manifest_of, target_for
 from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.contract import runtime_for
 from ustk.runtimes.errors import Unavailable
@@ -21,6 +21,7 @@ class SavedFiles:
     steps: list[Step]
     arithmetic: list[str]  # of each stage
     bundle: Bundle | None  # a simulator has none, and so can never be timed
+    emulated: list[Step] | None = None  # the same stages in their vendor's emulator
 
     @property
     def evidence(self) -> Evidence:
@@ -58,7 +59,11 @@ def open_saved(
         steps: list[Step] = [
             (stage, target.simulator(folder / stage.file)) for stage in manifest.stages
         ]
-        return SavedFiles(folder, manifest, steps, [s.precision for s in manifest.stages], None)
+        saved = SavedFiles(folder, manifest, steps, [s.precision for s in manifest.stages], None)
+        if not (manifest.chip and isinstance(target, Compiled)):
+            return saved
+        emulators = [target.emulator(folder / s.file, manifest.chip) for s in manifest.stages]
+        return replace(saved, emulated=[*zip(manifest.stages, emulators, strict=True)])
     bundle = Bundle(folder, manifest, device=device, threads=threads)
     arithmetic = [session.describe().arithmetic for session in bundle.sessions]
     return SavedFiles(folder, manifest, bundle.steps, arithmetic, bundle)

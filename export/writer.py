@@ -15,7 +15,7 @@ from ustk.calibration.placement import Profile
 from ustk.calibration.qdq import Plan, int8_share, result_scalings
 from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import Converted, TracedPipeline, TracedStage
-from ustk.runtimes.contract import TARGETS, Runtime
+from ustk.runtimes.contract import TARGETS, Runtime, chip_for
 from ustk.runtimes.errors import choose
 from ustk.runtimes.manifest import (
     DROPS_COLOUR,
@@ -64,18 +64,32 @@ class Simulated(Target, Protocol):
         """The saved file, simulated on this CPU."""
 
 
+@runtime_checkable
+class Compiled(Simulated, Protocol):
+    """A target whose files suit one chip, of which its vendor has an emulator."""
+
+    def compile_stage(self, path: Path, precision: Precision, chip: str) -> tuple[Path, str]:
+        """From the file of `write_stage`, the one that runs, and what was checked of it."""
+
+    def emulator(self, path: Path, chip: str) -> Graph:
+        """That file, run as the chip would run it. It may take seconds."""
+
+
 if TYPE_CHECKING:  # so that mypy holds each module to its protocol
-    from ustk.export.targets import coreml, onnx, openvino, tensorrt
+    from ustk.export.targets import coreml, onnx, openvino, qnn, tensorrt
     from ustk.runtimes.backends import (
         coreml_runtime,
         onnx_runtime,
         openvino_runtime,
+        qnn_runtime,
         tensorrt_runtime,
     )
 
     _executed: list[Target] = [onnx, openvino]
     _simulated: list[Simulated] = [tensorrt, coreml]
+    _compiled: Compiled = qnn
     _runtimes: list[Runtime] = [onnx_runtime, openvino_runtime, tensorrt_runtime, coreml_runtime]
+    _runtimes += [qnn_runtime]
 
 
 def target_for(name: str) -> Target:
@@ -114,11 +128,14 @@ def write_stages(
     precision: Precision,
     folder: Path,
     plans: Mapping[int, Plan] | None = None,
+    *,
+    chip: str | None = None,
 ) -> Manifest:
     """Write every stage into a new folder. The manifest returned has passed no gate yet."""
+    chip, module = chip_for(target, chip), target_for(target)
     folder.mkdir()
     specs = []
-    plans = (plans or traced.plans(target_for(target).PROFILE)) if precision == "int8" else {}
+    plans = (plans or traced.plans(module.PROFILE)) if precision == "int8" else {}
     for index, stage in enumerate(traced.stages):
         stored, plan = stage.precision(precision), plans.get(index)
         try:
@@ -127,6 +144,8 @@ def write_stages(
             if not FAILED_WRITE.search(str(error)):
                 raise
             raise OSError(errno.EIO, "cannot be written. Is the disk full?", str(folder)) from None
+        if chip and isinstance(module, Compiled):
+            path, checked = module.compile_stage(path, stored, chip)
         specs.append(
             StageSpec(
                 file=path.name,
@@ -137,19 +156,24 @@ def write_stages(
                 **stage.stage.wiring.model_dump(),
             )
         )
-    return manifest_of(traced.pipeline, target, specs, hash_files(folder))
+    return manifest_of(traced.pipeline, target, specs, hash_files(folder), chip)
 
 
 def manifest_of(
-    pipeline: Pipeline, target: str, specs: list[StageSpec], files: dict[str, str]
+    pipeline: Pipeline,
+    target: str,
+    specs: list[StageSpec],
+    files: dict[str, str],
+    chip: str | None = None,
 ) -> Manifest:
     packages = ("ustk", "torch", "onnx", *target_for(target).PACKAGES)
     notices = {PATIENT_DATA: pipeline.holds_patient_data, DROPS_COLOUR: pipeline.drops_colour}
     return Manifest(
-        format=2 if pipeline.input.colour else 1,
+        format=3 if chip else 2 if pipeline.input.colour else 1,
         model=pipeline.model,
         task=pipeline.task,
         target=target,
+        chip=chip,
         input=pipeline.input,
         stages=specs,
         outputs=list(pipeline.outputs),

@@ -16,6 +16,7 @@ class Modules(NamedTuple):
 
     writer: str
     runtime: str
+    for_chips: bool = False  # its files suit one chip, which the runtime's `chip_named` checks
 
 
 TARGETS = {
@@ -23,7 +24,9 @@ TARGETS = {
     "openvino": Modules("ustk.export.targets.openvino", "ustk.runtimes.backends.openvino_runtime"),
     "tensorrt": Modules("ustk.export.targets.tensorrt", "ustk.runtimes.backends.tensorrt_runtime"),
     "coreml": Modules("ustk.export.targets.coreml", "ustk.runtimes.backends.coreml_runtime"),
+    "qnn": Modules("ustk.export.targets.qnn", "ustk.runtimes.backends.qnn_runtime", for_chips=True),
 }
+DEFAULT_TARGETS = tuple(name for name, modules in TARGETS.items() if not modules.for_chips)
 
 
 @dataclass(frozen=True)
@@ -129,8 +132,15 @@ def processors(
 
 def has_fp32(target: str, device: str | None) -> bool:
     """Whether a bundle that is all fp32 can run there."""
-    runtime = runtime_for(target)
-    return not device or len(set(processors(runtime, device, ["fp16", "fp32"]))) == 1
+    if TARGETS[target].for_chips:  # nothing would be compiled
+        return False
+    return not device or len({*processors(runtime_for(target), device, ["fp16", "fp32"])}) == 1
+
+
+def chip_for(target: str, typed: str | None) -> str | None:
+    """The chip's own name, if the target compiles for one."""
+    modules = choose(TARGETS, target, "target")
+    return import_module(modules.runtime).chip_named(typed) if modules.for_chips else None
 
 
 def runtime_for(target: str) -> Runtime:

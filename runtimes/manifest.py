@@ -25,7 +25,7 @@ from typing_extensions import Self
 from ustk.runtimes.errors import BadInput, CheckFailed, first_cause
 from ustk.runtimes.resize import Frame, to_input
 
-FORMATS = (1, 2)  # 2 adds colour. A bundle has the lowest that can describe it.
+FORMATS = (1, 2, 3)  # 2 adds colour, and 3 `chip`. A bundle has the lowest that can describe it.
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 4 << 20
 MAX_STAGES, MAX_REPEAT, MAX_FILES = 256, 10_000, 4096
@@ -38,7 +38,7 @@ CANNOT_SATURATE = "no int8 sum can saturate"
 COMPRESSION = "compression"  # a key of `recipe`, for the same reason
 
 Precision = Literal["fp32", "fp16", "int8"]
-Evidence = Literal["executed", "simulated"]
+Evidence = Literal["executed", "emulated", "simulated"]
 Relation = Literal["<=", ">="]
 
 
@@ -158,6 +158,7 @@ class Parity(Record):
     evidence: Evidence
     data: Literal["phantoms", "user"] | None = None
     frames: int = 0
+    emulated_frames: int = Field(0, exclude_if=operator.not_)  # of those, which were all simulated
     originals: int = 0
     arithmetic: list[str] = []
     checks: list[Check] = []
@@ -178,10 +179,11 @@ class Golden(Record):
 
 
 class Manifest(Record):
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2, 3] = 1
     model: str
     task: str
     target: str
+    chip: str | None = Field(None, exclude_if=operator.not_)  # that the stages were compiled for
     input: Input
     stages: list[StageSpec] = Field(min_length=1, max_length=MAX_STAGES)
     outputs: list[str]

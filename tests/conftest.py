@@ -20,8 +20,13 @@ from ustk.deploy.job import Export
 from ustk.deploy.options import Settings
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
+from ustk.runtimes.backends import providers
+from ustk.runtimes.backends.qnn_runtime import CHIPS
 from ustk.runtimes.contract import runtime_for
+from ustk.runtimes.errors import missing_modules
 from ustk.runtimes.manifest import hash_files, read_manifest, write_manifest
+
+CHIP = "SM8650"  # for a target that needs one
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
@@ -57,7 +62,7 @@ def reseal(folder, **changes):
 
 
 def required(name):
-    """USTK_REQUIRE lists what may not be skipped: tensorrt, coreml or tensorrt-check."""
+    """USTK_REQUIRE lists what may not be skipped: a target, tensorrt-check or qnn-emulator."""
     return name in os.environ.get("USTK_REQUIRE", "").split()
 
 
@@ -92,6 +97,20 @@ def mock_tensorrt(monkeypatch):
 @pytest.fixture
 def mock_coreml(monkeypatch):
     return mocks.install_coreml(monkeypatch)
+
+
+@pytest.fixture
+def qnn_emulator(monkeypatch):
+    if missing_modules("qnn") and not required("qnn-emulator"):
+        pytest.skip("this needs the qnn extra")
+    monkeypatch.setattr("ustk.runtimes.backends.providers.qualcomm_npus", list)
+
+
+@pytest.fixture
+def mock_qnn(qnn_emulator, monkeypatch):
+    """The emulator, taken for the chip."""
+    monkeypatch.setattr(providers, "qualcomm_npus", providers.qnn_hardware)
+    monkeypatch.setitem(providers.OPTIONS[providers.QNN], "soc_model", str(CHIPS[CHIP]))
 
 
 @pytest.fixture(scope="session")
@@ -139,7 +158,7 @@ def written(traced_toy, tmp_path_factory):
     @cache
     def write(target, precision):
         folder = tmp_path_factory.mktemp(target) / precision
-        return folder, write_stages(traced_toy, target, precision, folder)
+        return folder, write_stages(traced_toy, target, precision, folder, chip=CHIP)
 
     return write
 
@@ -150,7 +169,7 @@ def export_toy(traced_toy, blobs, tmp_path, monkeypatch):
     monkeypatch.setattr("ustk.deploy.job.TracedPipeline", lambda pipeline: traced_toy)
 
     def export(target="onnx", precision="int8", **options):
-        settings = Settings(tmp_path / "bundles", precision, threads=1, **options)
+        settings = Settings(tmp_path / "bundles", precision, threads=1, chip=CHIP, **options)
         return Export(traced_toy.pipeline, open_dataset(blobs), settings).to(target)
 
     return export

@@ -9,7 +9,7 @@ from toys import frames_without_tissue
 
 import ustk
 from ustk.data.variants import COUNTS
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 from ustk.runtimes.manifest import read_manifest
 
 
@@ -46,11 +46,11 @@ def test_uncertainty_tracks_error_on_other_scanners(demo_bundle, real_data, name
 
 
 def test_int8_passes_on_real_data_for_every_target(real_data, tmp_path, few_frames):
-    targets = [f"--target={target}" for target in TARGETS]
+    targets = [f"--target={target}" for target in DEFAULT_TARGETS]
     options = ["--precision", "int8", "--data", real_data / "breast", "-o", tmp_path]
     reports = ustk_json("export", "lesion", *targets, *options)
     assert [(report["passed"], report["originals"]) for report in reports] == [(True, 50)] * len(
-        TARGETS
+        DEFAULT_TARGETS
     )
 
 

@@ -25,7 +25,7 @@ from ustk.export.loader import open_saved
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import scalings_file, target_for, write_stages
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 from ustk.runtimes.manifest import Input
 from ustk.runtimes.runner import run_stages
 from ustk.runtimes.selftest import relative_error
@@ -123,7 +123,7 @@ def error_of(steps, traced):
 NETWORKS = [Residual, Mobile, Transformer]
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", DEFAULT_TARGETS)
 @pytest.mark.parametrize("network", NETWORKS)
 def test_uneven_channels_survive_int8(network, target, tmp_path, monkeypatch):
     traced, folder = calibrated(network), tmp_path / "x"

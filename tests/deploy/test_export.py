@@ -20,7 +20,7 @@ from ustk.export.pipeline import Stage
 from ustk.export.tracing import TracedStage
 from ustk.parity.limits import Limits
 from ustk.parity.report import Report
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 from ustk.runtimes.manifest import hash_files, read_manifest
 
 
@@ -32,7 +32,7 @@ def contents(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", DEFAULT_TARGETS)
 @pytest.mark.parametrize("precision", ["fp32", "fp16", "int8"])
 def test_every_target_and_precision_passes(export_toy, blobs, tmp_path, target, precision):
     report = export_toy(target, precision)
@@ -101,7 +101,7 @@ def overflowing_job(toy_network, blobs, tmp_path_factory):
     return Export(toys.segmenter(toys.overflowing(toy_network)), open_dataset(blobs), settings)
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", DEFAULT_TARGETS)
 def test_fp16_overflow_fails_even_where_the_cpu_would_hide_it(overflowing_job, target):
     assert any(name.startswith("non_finite") for name in failed(overflowing_job.to(target)))
 

@@ -20,7 +20,7 @@ from ustk.families.segmenter import family
 from ustk.models.config import read_config
 from ustk.parity.limits import Limits
 from ustk.parity.report import Report
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 from ustk.runtimes.manifest import hash_files, read_manifest
 from ustk.training.checkpoint import Checkpoint
 
@@ -86,7 +86,7 @@ def test_a_kill_at_any_line_leaves_the_old_folder_or_the_new(tmp_path):
     assert {frozenset(state) for state in states} == {frozenset({"old"}), frozenset({"new"})}
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", DEFAULT_TARGETS)
 def test_a_full_disk_leaves_the_earlier_bundle(export_toy, monkeypatch, target):
     output = Path(export_toy(target, "fp32").bundle).parent
     before = hash_files(output)

@@ -15,7 +15,7 @@ from ustk.export.loader import open_saved
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
 from ustk.parity.explain import explain
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 
 FRAMES = [toys.blob(seed)[0] for seed in range(4)]
 
@@ -30,7 +30,7 @@ def spoiled(toy_network):
 
 
 @pytest.mark.parametrize("precision", ["fp32", "int8"])
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", DEFAULT_TARGETS)
 def test_a_spoiled_layer_is_named_and_not_those_after_it(
     spoiled, traced_toy, tmp_path, target, precision
 ):

@@ -93,7 +93,7 @@ def test_any_changed_byte_of_the_manifest_is_named(toy_bundle):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.update(format=3), "newer ustk"),
+        (lambda m: m.update(format=99), "newer ustk"),
         (lambda m: m["files"].update({"../secret": "0"}), "not a path inside"),
         (lambda m: m["stages"][0].update(file="/etc/hostname"), "not a path inside"),
         (lambda m: m["files"].pop("network.onnx"), "not listed"),

@@ -13,7 +13,7 @@ from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
 from ustk.runtimes.bundle import in_order
 from ustk.runtimes.cache import cache_folder
-from ustk.runtimes.contract import TARGETS, runtime_for
+from ustk.runtimes.contract import DEFAULT_TARGETS, runtime_for
 from ustk.runtimes.manifest import hash_files
 from ustk.runtimes.runner import run_stages
 from ustk.runtimes.selftest import relative_error
@@ -21,7 +21,7 @@ from ustk.runtimes.selftest import relative_error
 FRAME = toys.blob(0)[0]
 
 
-@pytest.fixture(params=[*TARGETS, "mock_tensorrt", "mock_coreml"])
+@pytest.fixture(params=[*DEFAULT_TARGETS, "mock_tensorrt", "mock_coreml"])
 def target(request):
     if request.param.startswith("mock_"):
         request.getfixturevalue(request.param)

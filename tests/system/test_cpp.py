@@ -256,7 +256,7 @@ def test_wrong_answers_fail(toy_bundle):
 
 
 FAULTS = {
-    "newer ustk": lambda m: m.update(format=3),
+    "newer ustk": lambda m: m.update(format=99),
     "inside the bundle": lambda m: m["files"].update({"../x": ""}),
     "not listed": lambda m: m["stages"][0].update(file="/etc/passwd"),
     "repeat": lambda m: m["stages"][0].update(repeat=10**9),

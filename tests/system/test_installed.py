@@ -12,7 +12,7 @@ import pytest
 import toys
 from pydicom import uid
 
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = {
@@ -89,7 +89,7 @@ def test_the_job_opens_no_connection_and_leaves_home_alone(site, tmp_path):
     frames = [toys.blob(0)[0]]
     media.dicom(tmp_path / "a.dcm", frames, syntax=uid.JPEGLosslessSV1)
     media.video(tmp_path / "a.mp4", frames)
-    every_target = " ".join(f"--target {target}" for target in TARGETS)
+    every_target = " ".join(f"--target {target}" for target in DEFAULT_TARGETS)
     bundles = [f"bundles/lesion-{target}-int8" for target in ("onnx", "openvino")]
     for command in [
         "data synth lesion -o data --count 40",

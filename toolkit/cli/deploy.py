@@ -26,7 +26,7 @@ from ustk.cli.options import (
 from ustk.cli.output import exit_unless, print_json
 from ustk.cli.reports import finish, print_report, shown
 from ustk.data.dataset import open_dataset
-from ustk.deploy.options import ExportOptions, Settings, Speed, known_targets
+from ustk.deploy.options import ExportOptions, Settings, Speed, known_targets, require_chip
 from ustk.families.tisa import MAX_STEPS
 from ustk.families.trust import MAX_POOLING
 from ustk.folders import refuse_inside_any_bundle
@@ -55,6 +55,9 @@ def export(
         Literal["auto", "fp32", "fp16", "int8"],
         typer.Option(case_sensitive=False, help="auto is the fastest that meets the limits."),
     ] = "auto",
+    chip: Annotated[
+        str | None, typer.Option(help="The Snapdragon that qnn compiles for, such as SM8650.")
+    ] = None,
     data: Annotated[Path | None, typer.Option(help=DATA_HELP, show_default="phantoms")] = None,
     compress: Annotated[
         bool, typer.Option("--compress", help="Remove the work that your frames do not need.")
@@ -105,7 +108,7 @@ def export(
     folders = [find_model(name) for name in models or []] or list(builtin_models().values())
     if len({folder.resolve().name.lower() for folder in folders}) < len(folders):
         raise BadInput("two of these models have the same name, and so would their bundles")
-    targets = known_targets(targets)
+    require_chip(targets := known_targets(targets), chip)
     options = ExportOptions(
         steps=number_or("auto", steps, "--steps", MAX_STEPS),
         pooling=number_or("none", pooling, "--pooling", MAX_POOLING),
@@ -135,6 +138,7 @@ def export(
         rules,
         notice,
         speed,
+        chip,
     )
     cells = [(target, precision) for target in targets]
     jobs = ((f.resolve().name, export_of(f, options, dataset, settings), cells) for f in folders)

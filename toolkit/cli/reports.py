@@ -146,8 +146,9 @@ def print_report(report: Report) -> None:
         report.passed,
         report.caveats,
     )
-    if report.evidence == "simulated":
-        say(f"{report.target} itself has not run these files. Run ustk verify on the device.")
+    if report.evidence != "executed":
+        absent = report.chip or report.target
+        say(f"{absent} itself has not run these files. Run ustk verify on the device.")
 
 
 def shown(results: Iterable[Report | Unfinished], as_json: bool) -> list[Report | Unfinished]:

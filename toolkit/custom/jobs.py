@@ -13,7 +13,7 @@ from ustk.data.dataset import check_readable, open_dataset
 from ustk.data.variants import at_most
 from ustk.deploy.job import Export
 from ustk.deploy.loop import export_cells, require_targets
-from ustk.deploy.options import ExportOptions, Settings, Speed, known_targets
+from ustk.deploy.options import ExportOptions, Settings, Speed, known_targets, require_chip
 from ustk.deploy.phantoms import phantom_dataset
 from ustk.export.loader import open_saved
 from ustk.export.pipeline import Pipeline
@@ -27,7 +27,7 @@ from ustk.parity.explanation import Explanation
 from ustk.parity.limits import Limits, Rules
 from ustk.parity.report import Report, Unfinished
 from ustk.progress import printable, status
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 from ustk.runtimes.errors import BadInput, CheckFailed, choose, of_exit_code
 from ustk.runtimes.manifest import Manifest, Precision, read_manifest
 
@@ -37,10 +37,11 @@ Changes = Mapping[str, float] | None
 
 def export(
     model: Pipeline,
-    targets: str | Sequence[str] = tuple(TARGETS),
+    targets: str | Sequence[str] = DEFAULT_TARGETS,
     *,
     data: Folder | None = None,
     precision: str = "auto",
+    chip: str | None = None,
     compress: bool = False,
     budget_ms: float | None = None,
     output: Folder = "bundles",
@@ -56,6 +57,7 @@ def export(
 ) -> list[Report]:
     """A gated bundle for each target. If any fails, it raises CheckFailed after trying the rest."""
     targets = known_targets([targets] if isinstance(targets, str) else targets)
+    require_chip(targets, chip)
     asked: Any = choose({p: p for p in ("auto", *get_args(Precision))}, precision, "precision")
     kept, changed = Path(keep_failed) if keep_failed else None, _changed(Limits(), limits)
     settings = Settings(
@@ -70,6 +72,7 @@ def export(
         Rules(confidence, by),
         notice,
         Speed(compress, budget_ms),
+        chip,
     )
     settings.speed.require_data(data is not None)
     dataset = None if data is None else ExportOptions().readable(Path(data))

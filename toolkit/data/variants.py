@@ -22,6 +22,7 @@ class FrameCounts:
     """How many frames a job makes for itself. No option lowers them; quick tests do."""
 
     judged: int = 200  # by the gate, a choice or a threshold
+    emulated: int = 8  # of the gate's, at seconds each
     calibration: int = 64
     compression: int = 192  # for each pass of its statistics
     phantoms: int = 128

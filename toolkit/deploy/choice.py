@@ -136,7 +136,9 @@ class Choice:
     def _build(self, precision: Precision, plans: Plans | None = None) -> SavedFiles:
         folder, settings = next(self._folders), self._settings
         plans = (plans or self._plans) if precision == "int8" else None
-        manifest = write_stages(self.traced, self._target, precision, folder, plans)
+        manifest = write_stages(
+            self.traced, self._target, precision, folder, plans, chip=settings.chip
+        )
         return open_saved(folder, manifest, device=settings.device, threads=settings.threads)
 
     def judge(self, saved: SavedFiles) -> Report:

@@ -8,9 +8,18 @@ from typing import Annotated, Any, get_args
 import tomli
 from pydantic import BeforeValidator, Field, ValidationError
 
-from ustk.deploy.options import FAMILY_OPTIONS, Asked, ExportOptions, Settings, Speed, known_targets
+from ustk.deploy.options import (
+    FAMILY_OPTIONS,
+    Asked,
+    ExportOptions,
+    Settings,
+    Speed,
+    known_targets,
+    require_chip,
+)
 from ustk.models.config import find_model, is_builtin
 from ustk.parity.limits import Limits, Rules
+from ustk.runtimes.contract import TARGETS
 from ustk.runtimes.errors import BadInput, first_cause
 from ustk.runtimes.manifest import Precision
 
@@ -31,6 +40,7 @@ class Table(ExportOptions):
     precisions: Annotated[tuple[Asked, ...], BeforeValidator(_listed)] = Field(
         ("auto",), min_length=1
     )
+    chip: str | None = None
     compress: bool = False
     budget_ms: float | None = None
     data: str | None = None
@@ -109,9 +119,13 @@ def _entry(own: Any, defaults: dict[str, Any], home: Path) -> Entry:
         rules=Rules(table.confidence, table.by),
         notice=None if is_builtin(folder) and "notice" not in own else table.notice,
         speed=Speed(table.compress, table.budget_ms),
+        chip=table.chip,
     )
     settings.speed.require_data(table.data is not None)
-    cells = [*product(known_targets(table.targets), dict.fromkeys(table.precisions))]
+    targets = known_targets(table.targets)
+    if "chip" in own or any(TARGETS[target].for_chips for target in targets):
+        require_chip(targets, table.chip)
+    cells = [*product(targets, dict.fromkeys(table.precisions))]
     return Entry(folder, None if table.data is None else path(table.data), options, settings, cells)
 
 

@@ -14,7 +14,7 @@ from ustk.families.tisa import Steps
 from ustk.families.trust import Pooling
 from ustk.models.config import Recipe, config_type, read_config, require_takers
 from ustk.parity.limits import Limits, Rules
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import TARGETS, chip_for
 from ustk.runtimes.errors import BadInput, choose
 from ustk.runtimes.manifest import Precision, Record
 
@@ -27,6 +27,14 @@ def known_targets(names: Iterable[str]) -> list[str]:
     for target in targets:
         choose(TARGETS, target, "target")
     return targets
+
+
+def require_chip(targets: Iterable[str], chip: str | None) -> None:
+    """A target that compiles needs a chip that it knows, and no other takes one."""
+    taken = [chip_for(target, chip) for target in targets]
+    if chip is not None and not any(taken):
+        takers = " or ".join(name for name, modules in TARGETS.items() if modules.for_chips)
+        raise BadInput(f"a chip is only for the target {takers}")
 
 
 class ExportOptions(Record):
@@ -113,3 +121,4 @@ class Settings:
     rules: Rules = field(default_factory=Rules)
     notice: str | None = None  # for the manifest of a user's own model, in place of ours
     speed: Speed = field(default_factory=Speed)
+    chip: str | None = None

@@ -47,6 +47,10 @@ def fixed_check(metric: Metric, value: float, note: str = "") -> GateCheck:
     return GateCheck.of(metric, value, metric.limit, note=note)
 
 
+def finite_check(frames: Iterable[Comparison]) -> GateCheck:
+    return fixed_check(NON_FINITE, sum(not frame.finite for frame in frames))
+
+
 def count_originals(frames: Iterable[Comparison]) -> int:
     return sum(frame.original for frame in frames)
 
@@ -73,10 +77,8 @@ class Judge:
         return GateCheck.of(metric, value, limit, bound, note, strict=strict)
 
     def __call__(self, frames: Sequence[Comparison], *, fp32: bool = False) -> list[GateCheck]:
-        checks = [
-            GateCheck.of(ORIGINALS, count_originals(frames), self.min_originals),
-            fixed_check(NON_FINITE, sum(not frame.finite for frame in frames)),
-        ]
+        originals = GateCheck.of(ORIGINALS, count_originals(frames), self.min_originals)
+        checks = [originals, finite_check(frames)]
         if fp32:
             # An output may follow a threshold, which rounding can cross on a few frames.
             usual = float(np.median([frame.output_error for frame in frames]))

@@ -7,21 +7,23 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from ustk.calibration.recording import pools
 from ustk.data.dataset import Example, Sample
 from ustk.data.variants import COUNTS, with_variants
 from ustk.export.answers import Answers
 from ustk.export.loader import SavedFiles
 from ustk.export.tracing import TracedPipeline
 from ustk.parity.census import Census
-from ustk.parity.checks import Judge, count_originals, fixed_check
+from ustk.parity.checks import Judge, count_originals, finite_check, fixed_check
 from ustk.parity.comparison import Comparison, compare, task_of
 from ustk.parity.constants import Constants
-from ustk.parity.gross import stable_among, suspects
+from ustk.parity.emulation import typical
+from ustk.parity.gross import is_stable, stable_among, suspects
 from ustk.parity.groups import column_for, groups_of
 from ustk.parity.limits import MIN_ORIGINALS, Limits, Rules
 from ustk.parity.neighbours import Neighbours
 from ustk.parity.provenance import provenance
-from ustk.parity.record import caveats_of
+from ustk.parity.record import EMULATED, caveats_of
 from ustk.parity.report import GateCheck, Group, Report, WorstFrame
 from ustk.parity.skipping import Skipping
 from ustk.parity.yardstick import Yardstick, worst_error
@@ -127,6 +129,35 @@ class _Gate:
             for check in checks
         ]
 
+    def emulated(
+        self, steps: Sequence[Step], simulated: Sequence[Comparison], judge: Judge, count: int
+    ) -> tuple[int, list[GateCheck]]:
+        """How many of the frames were run again in the emulator, and how those agree."""
+        reference, results = self.reference, defaultdict(list)
+        examples = typical(
+            simulated,
+            self.examples(range(len(self.census.samples)), count),
+            COUNTS.emulated,
+            threshold=reference.threshold,
+            yardstick=judge.yardstick,
+            is_stable=lambda example: is_stable(
+                example, reference, lambda frame: self.answers(frame)[True], judge.yardstick
+            ),
+        )
+        for example in track(examples, "Emulating"):
+            by_mode = self.answers(example.frame)
+            for skips, actual in pools(steps, reference.inputs(example.frame)).items():
+                whole = not skips or len(by_mode) == 1
+                results[skips].append(
+                    compare(reference, example, by_mode[skips], actual, whole=whole)
+                )
+        self.candidates.append(Candidate(steps, "emulated", "emulated"))
+        judge, checks = replace(judge, min_originals=0, confidence=None), []
+        for skips, frames in results.items():
+            own = [finite_check(frames), *judge.agreements(frames, few=True)]
+            checks += self.labelled(Run(len(self.candidates) - 1, skips), own)
+        return len(examples), checks
+
     def groups(self, column: str, results: Results, judge: Judge, count: int) -> list[Group]:
         """A small group gets more variants, so that one frame does not decide its verdict."""
         members, groups = groups_of(self.census.samples, column), []
@@ -200,19 +231,25 @@ def gate(
         failed = [f"{g.name} missed {g.missed[0].name}" for g in groups if not g.passed]
         overall.append(fixed_check(GROUPS, len(failed), "; ".join(failed)))
     checks += running.labelled(SHIPPED, overall)
+    emulated = 0
+    if saved.emulated and not choosing and all(check.passed for check in checks):
+        emulated, more = running.emulated(saved.emulated, shipped, judge, count)
+        checks += more
 
     titles = [sample.name for sample in census.samples] if names else census.hashes
     report = Report(
         model=manifest.model,
         target=manifest.target,
+        chip=manifest.chip,
         precision=manifest.precision,
         fingerprint=manifest.fingerprint,
         device=saved.bundle.device if saved.bundle else None,
         passed=all(check.passed for check in checks),
-        evidence=saved.evidence,
+        evidence="emulated" if emulated else saved.evidence,
         arithmetic=saved.arithmetic,
         checked={stage.file: stage.checked for stage in manifest.stages if stage.checked},
         frames=len(shipped),
+        emulated_frames=emulated,
         originals=census.originals,
         subjects=subjects,
         confidence=rules.confidence,
@@ -226,7 +263,9 @@ def gate(
     if choosing:
         return report
     loosened = [*checks, judge.check(PROBE_ERRORS[manifest.precision], 0)]
-    caveats = caveats_of(loosened, phantoms=phantoms or census.synthetic, evidence=saved.evidence)
+    caveats = caveats_of(loosened, phantoms=phantoms or census.synthetic, evidence=report.evidence)
+    if emulated:
+        caveats.append(EMULATED.format(count=emulated, chip=manifest.chip))
     compared = {check.name for check in checks}
     if unseen := [name for name in shipped[0].agreement if name not in compared]:
         caveats.append(f"{', '.join(unseen)} went untested: neither side finds that in any frame")

@@ -37,6 +37,18 @@ def _noisy(frame: Frame) -> Iterator[Frame]:
         yield np.rint(frame + rng.normal(offset, 1, frame.shape)).clip(0, 255).astype(np.uint8)
 
 
+def is_stable(
+    example: Example, reference: Pipeline, answer: Callable[[Frame], Tensors], yardstick: Yardstick
+) -> bool:
+    """Whether one grey level of noise barely moves its answer."""
+    clean = answer(example.frame)
+    moves = (compare(reference, example, clean, answer(f)) for f in _noisy(example.frame))
+    return all(
+        move.same_answer and not move.flipped and yardstick.grossness(move.final) < STEADY
+        for move in moves
+    )
+
+
 def stable_among(
     places: set[int],
     examples: Iterable[Example],
@@ -44,13 +56,6 @@ def stable_among(
     answer: Callable[[Frame], Tensors],
     yardstick: Yardstick,
 ) -> Iterator[int]:
-    """Those whose answer one grey level of noise barely moves."""
     for place, example in zip(range(max(places, default=-1) + 1), examples, strict=False):
-        if place in places:
-            clean = answer(example.frame)
-            moves = (compare(reference, example, clean, answer(f)) for f in _noisy(example.frame))
-            if all(
-                move.same_answer and not move.flipped and yardstick.grossness(move.final) < STEADY
-                for move in moves
-            ):
-                yield place
+        if place in places and is_stable(example, reference, answer, yardstick):
+            yield place

@@ -17,11 +17,12 @@ RECORD = "golden/record.json"
 # What names no frame, file or group, and is the same whenever an export is repeated.
 KEPT = {
     *("passed", "evidence", "data", "frames", "originals", "subjects", "confidence"),
-    *("checks", "caveats", "provenance"),
+    *("emulated_frames", "checks", "caveats", "provenance"),
 }
 
 PHANTOMS = "gated on phantoms alone, and not on real frames"
 SIMULATED = "gated in a simulator, and not in the target's own runtime"
+EMULATED = "gated in a simulator, with {count} of its frames emulated too, and not on a real {chip}"
 
 
 def caveats_of(checks: Iterable[GateCheck], *, phantoms: bool, evidence: str) -> list[str]:

@@ -1,8 +1,11 @@
 """The gate's report. It can name frames, so it is written beside a bundle and never in it."""
 
 import math
+import operator
 from collections.abc import Sequence
 from typing import Any, Literal
+
+from pydantic import Field
 
 from ustk.runtimes.manifest import Check, Parity, Precision, Record
 from ustk.tasks.metrics import Metric
@@ -270,6 +273,7 @@ class Report(Parity):
     checks: list[GateCheck] = []  # type: ignore[assignment]
     model: str
     target: str
+    chip: str | None = Field(None, exclude_if=operator.not_)
     precision: Precision
     fingerprint: str
     device: str | None  # a simulator has none

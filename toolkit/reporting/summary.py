@@ -52,7 +52,8 @@ def write_summary(results: Sequence[Report | Unfinished], path: Path) -> None:
         f"{TITLE}: {len(passed)} of {len(results)} passed"
         + (f", {qualified} with caveats" if qualified else ""),
         "\n".join(f"| {' | '.join(row)} |" for row in rows),
-        f"*Simulated* means that a simulator ran the files, and the target did not. {NOTICE}\n",
+        f"*Simulated* means that a simulator ran the files, and the target did not. "
+        f"*Emulated* adds a few frames in the vendor's emulator of the chip. {NOTICE}\n",
     ]
     with new_file(path) as draft:
         draft.write_text("\n\n".join(parts), encoding="utf-8")

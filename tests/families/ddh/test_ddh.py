@@ -23,7 +23,7 @@ from ustk.families.ddh.networks import BACKBONES, Prepare
 from ustk.families.ddh.stages import PLANS, Confidence, by_member
 from ustk.models.store import Model, build_network
 from ustk.phantoms.synth import phantom
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 from ustk.runtimes.resize import resize
 from ustk.runtimes.runner import run_stages
 
@@ -80,7 +80,7 @@ class Logits(torch.nn.Module):
         return tuple(picture.mean((2, 3)) + index for index in range(1, 1 + self.count))
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", DEFAULT_TARGETS)
 def test_the_exported_exact_gates_give_the_verdict_of_full(target, traced_gates, tmp_path):
     saved = open_saved(tmp_path / "s", write_stages(traced_gates, target, "fp32", tmp_path / "s"))
     full, exact = (

@@ -27,7 +27,7 @@ from ustk.models.config import find_model, read_config
 from ustk.models.store import Model, load_model
 from ustk.parity.report import StepTrial
 from ustk.phantoms.synth import phantom
-from ustk.runtimes.contract import TARGETS
+from ustk.runtimes.contract import DEFAULT_TARGETS
 from ustk.runtimes.runner import run_stages
 from ustk.runtimes.selftest import relative_error
 from ustk.tasks.mask import dice, mask_at
@@ -177,7 +177,7 @@ def test_the_paper_size_trains_is_steered_and_is_distilled(models, blobs, tmp_pa
     assert (student.family, student.size, student.sampling.steps) == ("controlnet", "edge", 4)
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", DEFAULT_TARGETS)
 def test_a_repeated_controlnet_converts(no_hardware, tmp_path, monkeypatch, target):
     traced = repeated_controlnet()
     saved = open_saved(tmp_path / "x", write_stages(traced, target, "fp32", tmp_path / "x"))
