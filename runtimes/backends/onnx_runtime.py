@@ -104,11 +104,10 @@ class OnnxSession:
         calls = self._calls(zeros, runs=1)
         kernels = Counter(filter(None, (_kernel(*call).arithmetic for call in calls.items())))
         places = {name: events[0]["args"]["provider"] for name, events in calls.items()}
-        used = [name for name in self._session.get_providers() if name in places.values()]
         floats = "fp16" if kernels["fp16"] else "fp32"
         on_cpu = [name for name, provider in places.items() if provider == providers.CPU]
         return Execution(
-            provider=", ".join(used) or providers.CPU,
+            provider=", ".join(dict.fromkeys(places.values())),
             threads=self._threads,
             kernels=dict(kernels),
             float_precision=floats if self._device in providers.KEEP_TYPES else "unreported",

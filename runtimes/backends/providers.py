@@ -78,7 +78,7 @@ def processor(device: str | None, precision: Precision) -> str:
         )
     if precision != "fp32" or name in KEEP_TYPES:
         return name
-    return "cuda" if name == "tensorrt" and "cuda" in devices() else "cpu"
+    return "cuda" if name == "tensorrt" else "cpu"
 
 
 def started(model: Path | bytes, options: ort.SessionOptions, device: str) -> Any:

@@ -30,11 +30,11 @@ target_link_libraries(ustk PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_jso
 target_compile_options(ustk PRIVATE -Wall -Wextra -ffp-contract=off)
 
 if(ONNXRUNTIME_INCLUDE_DIR AND ONNXRUNTIME_LIBRARY)
-  list(APPEND targets onnx)
-  target_sources(ustk PRIVATE src/onnx_session.cpp)
+  list(APPEND targets onnx qnn)
+  target_sources(ustk PRIVATE src/onnx_session.cpp src/providers.cpp)
   target_compile_definitions(ustk PRIVATE USTK_ONNX)
   target_include_directories(ustk SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR})
-  target_link_libraries(ustk PRIVATE ${ONNXRUNTIME_LIBRARY})
+  target_link_libraries(ustk PRIVATE ${ONNXRUNTIME_LIBRARY} ${CMAKE_DL_LIBS})
   # conda-forge's build needs the newer C++ library that lies beside it, and so does any program.
   cmake_path(GET ONNXRUNTIME_LIBRARY PARENT_PATH onnxruntime_folder)
   target_link_directories(ustk PUBLIC ${onnxruntime_folder})

@@ -32,7 +32,8 @@ typedef struct {
   size_t rank;
 } ustk_tensor;
 
-/* Checks every hash, and opens the stages. NULL and 0 ask for the CPU and all of its cores. */
+/* Checks every hash, and opens the stages. `device` is one of OpenVINO's or a provider of ONNX
+ * Runtime's, such as "cuda". NULL is the CPU, or a qnn bundle's NPU. 0 threads is every core. */
 ustk_status ustk_load(const char* folder, const char* device, int threads, ustk_bundle** bundle);
 
 /* 3 for a bundle that takes colour, 1 for one that takes only grey, and 0 for NULL. */

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "errors.hpp"
+#include "processors.hpp"
 #include "timing.hpp"
 #include "ustk.h"
 
@@ -39,9 +40,7 @@ Value* given(Value* pointer, const char* name) {
 
 Options options_for(const char* device, int threads) {
   if (threads < 0 || threads > kMostThreads) throw bad_input("threads must be from 0 to 1024");
-  Options options{device ? device : "cpu", threads};
-  for (char& letter : options.device) letter = std::tolower(static_cast<unsigned char>(letter));
-  return options;
+  return {lowered(device ? device : ""), threads};
 }
 
 Layout layout_of(ustk_layout layout) {

@@ -71,7 +71,7 @@ Bundle::Bundle(const fs::path& folder, const Options& options)
       input_{manifest.shape, pixels_.data()},
       resize_(manifest.shape[3], manifest.shape[2]) {
   for (const StageSpec& spec : manifest.stages) {
-    stages.emplace_back(spec, open_session(manifest.target, folder, spec, options), pool_);
+    stages.emplace_back(spec, open_session(manifest, folder, spec, options), pool_);
   }
 }
 
@@ -105,6 +105,12 @@ void Bundle::start(const Frame& frame) {
 
 void Bundle::clear() {
   for (auto& [name, slot] : pool_) slot = nullptr;
+}
+
+size_t Bundle::main() const {
+  size_t place = 0;
+  while (manifest.stages[place].precision != manifest.precision()) ++place;
+  return place;
 }
 
 const Tensor* Bundle::find(const std::string& name) const {

@@ -39,6 +39,8 @@ class Bundle {
   void clear();
   // Null if the last frame did not write it.
   const Tensor* find(const std::string& name) const;
+  // The place of a stage that runs on the device that was asked for.
+  size_t main() const;
 
   const fs::path folder;
   const Manifest manifest;

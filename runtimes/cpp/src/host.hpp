@@ -5,6 +5,12 @@
 
 namespace ustk {
 
+#if defined(__aarch64__) || defined(__arm__)
+inline constexpr bool kArm = true;
+#else
+inline constexpr bool kArm = false;
+#endif
+
 std::string cpu_name();
 int usable_cores();
 double peak_memory_mb();

@@ -14,7 +14,7 @@ namespace {
 using nlohmann::json;
 using Names = std::set<std::string>;
 
-constexpr int kColourFormat = 2, kNewestFormat = 2;
+constexpr int kColourFormat = 2, kNewestFormat = 3;
 constexpr size_t kMostBytes = 4 << 20, kMostStages = 256, kMostFiles = 4096, kLongestPath = 200;
 constexpr int64_t kMostRepeats = 10'000, kLongestSide = 8192;
 
@@ -162,7 +162,7 @@ Manifest passed_manifest(const fs::path& folder) {
     const json document = json::parse(text);
     const json& format = document.at("format");
     if (!format.is_number_integer() || format < 1 || format > kNewestFormat) {
-      throw bad_input(path + " is not of format 1 or 2. A newer format needs a newer ustk.");
+      throw bad_input(path + " is not of format 1, 2 or 3. A newer format needs a newer ustk.");
     }
     const std::string sum = checksum(document);
     Manifest manifest = read(document);

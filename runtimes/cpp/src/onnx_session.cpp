@@ -1,6 +1,4 @@
-// ONNX Runtime, on the CPU.
-#include <onnxruntime_cxx_api.h>
-
+// ONNX Runtime, with any of its providers.
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -8,17 +6,12 @@
 
 #include "errors.hpp"
 #include "host.hpp"
+#include "processors.hpp"
+#include "providers.hpp"
 #include "session.hpp"
 
 namespace ustk {
 namespace {
-
-Ort::Env silent_environment() {
-  setenv("ORT_DISABLE_TELEMETRY", "1", /*overwrite=*/1);  // read as the first one is made
-  Ort::Env environment(ORT_LOGGING_LEVEL_ERROR, "ustk");
-  environment.DisableTelemetryEvents();
-  return environment;
-}
 
 class Scratch {
  public:
@@ -34,8 +27,8 @@ class Scratch {
 
 class OnnxSession : public Session {
  public:
-  OnnxSession(const fs::path& file, int threads, bool sums_in_float)
-      : file_(file), threads_(threads), sums_in_float_(sums_in_float) {
+  OnnxSession(const fs::path& file, const std::string& device, int threads, bool sums_in_float)
+      : file_(file), device_(device), threads_(threads), sums_in_float_(sums_in_float) {
     for (size_t i = 0; i < session_.GetInputCount(); ++i) {
       inputs.push_back(port(session_.GetInputNameAllocated(i, allocator_).get(),
                             session_.GetInputTypeInfo(i), own_));
@@ -56,7 +49,7 @@ class OnnxSession : public Session {
     run_on(session_, bound_);
   }
 
-  std::string device() const override { return cpu_name(); }
+  std::string device() const override { return device_ == "cpu" ? cpu_name() : device_; }
 
   Execution describe() override {
     // In a session of its own, because profiling is too slow to leave on.
@@ -66,21 +59,30 @@ class OnnxSession : public Session {
     std::ifstream events(profiled.EndProfilingAllocated(allocator_).get());
     const Table arithmetic{
         {"float", "fp32"}, {"float16", "fp16"}, {"uint8", "int8"}, {"int8", "int8"}};
-    std::map<std::string, int> kernels;
+    Execution ran{"", threads_, {}, "", {}};
+    std::vector<std::string> used;
     for (const auto& event : nlohmann::json::parse(events)) {
       const auto about = event.value("args", nlohmann::json::object());
       if (!about.contains("input_type_shape")) continue;
-      const std::string op = about.at("op_name");
+      const std::string op = about.at("op_name"), provider = about.at("provider");
+      const std::string name = event.at("name");
+      if (!std::count(used.begin(), used.end(), provider)) used.push_back(provider);
+      if (provider == kCpuProvider && device_ != "cpu") {
+        ran.on_cpu.push_back(name.substr(0, name.rfind("_kernel_time")));
+      }
       for (const char* heavy : {"Conv", "Gemm", "MatMul"}) {
         if (op.find(heavy) == op.npos) continue;
-        ++kernels[arithmetic.at(about["input_type_shape"].at(0).begin().key())];
+        ++ran.kernels[arithmetic.at(about["input_type_shape"].at(0).begin().key())];
       }
     }
-    return {"CPUExecutionProvider", threads_, kernels, kernels.count("fp16") ? "fp16" : "fp32"};
+    for (const auto& name : used) ran.provider += (ran.provider.empty() ? "" : ", ") + name;
+    ran.float_precision = ran.kernels.count("fp16") ? "fp16" : "fp32";
+    if (!keeps_types(device_)) ran.float_precision = "unreported";
+    return ran;
   }
 
  private:
-  Ort::Session create(const std::string& profile = "") const {
+  Ort::Session create(const std::string& profile = "") {
     Ort::SessionOptions options;
     options.SetIntraOpNumThreads(threads_);
     // Not x64quantprecision, which cannot load shared weights.
@@ -88,6 +90,7 @@ class OnnxSession : public Session {
     // One stage's idle threads must not spin on the cores that the next stage needs.
     options.AddConfigEntry("session.force_spinning_stop", "1");
     if (!profile.empty()) options.EnableProfiling(profile.c_str());
+    add_providers(environment_, options, device_);
     return {environment_, file_.c_str(), options};
   }
 
@@ -115,27 +118,38 @@ class OnnxSession : public Session {
   }
 
   const fs::path file_;
+  const std::string device_;
   const int threads_;
   const bool sums_in_float_;
-  Ort::Env environment_ = silent_environment();  // a counted handle on the process's one
+  Ort::Env environment_ = silent_environment();
   Ort::Session session_ = create();
   Ort::AllocatorWithDefaultOptions allocator_;
   std::vector<Ort::Value> own_, bound_, results_;
   std::vector<const char*> input_names_, output_names_;
 };
 
-}  // namespace
+std::string processor(const std::string& device, const std::string& precision) {
+  return onnx_processor(installed_device(device.empty() ? "cpu" : device), precision);
+}
 
-std::unique_ptr<Session> open_onnx(const fs::path& file, const StageSpec& stage,
-                                   const Options& options) {
-  if (options.device != "cpu") {
-    throw unavailable("ONNX Runtime has no device '" + options.device + "' here. It has: cpu");
+// A context runs on the NPU or nowhere.
+std::string qnn_processor(const std::string& device, const std::string& precision) {
+  if (!device.empty() && device != "npu") {
+    throw unavailable("the qnn target has no device '" + device + "'. It has: npu");
   }
-  if (!OrtGetApiBase()->GetApi(ORT_API_VERSION)) {
-    throw unavailable("this ONNX Runtime is older than the headers that ustk was built with");
-  }
-  return std::make_unique<OnnxSession>(file, options.threads ? options.threads : usable_cores(),
+  return processor("qnn", precision);
+}
+
+std::unique_ptr<Session> open(const fs::path& file, const StageSpec& stage,
+                              const Options& options) {
+  // Whatever the device, nodes can fall back to the CPU.
+  return std::make_unique<OnnxSession>(file, options.device,
+                                       options.threads ? options.threads : usable_cores(),
                                        stage.may_saturate && int8_saturates());
 }
+
+}  // namespace
+
+const Runtime kOnnx{processor, open}, kQnn{qnn_processor, open};
 
 }  // namespace ustk

@@ -7,6 +7,7 @@
 
 #include "errors.hpp"
 #include "host.hpp"
+#include "processors.hpp"
 #include "session.hpp"
 
 namespace ustk {
@@ -23,11 +24,9 @@ std::shared_ptr<ov::Core> shared_core() {
 }
 
 ov::AnyMap settings(const std::string& device, const StageSpec& stage, int threads) {
-  // Left alone, OpenVINO picks bf16 or f16 by itself on some CPUs and on GPUs.
-  const bool half = stage.precision == "fp16" && device != "CPU";
   ov::AnyMap config{{"PERFORMANCE_HINT", "LATENCY"},
-                    {"INFERENCE_PRECISION_HINT", half ? "f16" : "f32"}};
-  if (device != "CPU") return config;
+                    {"INFERENCE_PRECISION_HINT", openvino_hint(device, stage.precision, kArm)}};
+  if (device != "cpu") return config;
   config["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = "0";  // or it may round activations by itself
   config["ENABLE_CPU_PINNING"] = false;             // which moves threads on every call
   if (threads) config["INFERENCE_NUM_THREADS"] = threads;
@@ -40,7 +39,9 @@ class OpenVinoSession : public Session {
  public:
   OpenVinoSession(const fs::path& file, const std::string& device, const ov::AnyMap& config,
                   const StageSpec& stage)
-      : device_(device), model_(core_->compile_model(file.string(), device, config)) {
+      : device_(device),
+        int8_(stage.precision == "int8"),
+        model_(core_->compile_model(file.string(), device, config)) {
     for (const auto& each : model_.inputs()) {
       inputs.push_back(port(each, stage.inputs));
       bound_.push_back(inputs.back().tensor.values);
@@ -63,13 +64,19 @@ class OpenVinoSession : public Session {
   }
 
   Execution describe() override {
+    // The NPU's compiler shows no layers.
+    if (device_.rfind("NPU", 0) == 0) {
+      return {"OpenVINO " + device_, {}, {}, int8_ ? "unreported" : "fp16", {}};
+    }
     Execution execution{"OpenVINO " + model_.get_property(ov::execution_devices).at(0),
                         {},
                         {},
-                        model_.get_property(ov::hint::inference_precision).get_type_name()};
+                        model_.get_property(ov::hint::inference_precision).get_type_name(),
+                        {}};
     if (execution.float_precision[0] == 'f') execution.float_precision.insert(1, "p");
     if (device_ == "CPU") execution.threads = model_.get_property(ov::inference_num_threads);
-    const std::set<std::string> heavy{"Convolution", "Deconvolution", "FullyConnected", "MatMul"};
+    const std::set<std::string> heavy{"Convolution", "Deconvolution", "FullyConnected", "Gemm",
+                                      "MatMul"};
     const auto plan = model_.get_runtime_model();
     for (const auto& layer : plan->get_ops()) {
       auto& about = layer->get_rt_info();
@@ -95,6 +102,7 @@ class OpenVinoSession : public Session {
 
   const std::shared_ptr<ov::Core> core_ = shared_core();
   const std::string device_;
+  const bool int8_;
   ov::CompiledModel model_;
   std::vector<ov::Tensor> buffers_;
   ov::InferRequest request_ = model_.create_infer_request();
@@ -104,24 +112,31 @@ class OpenVinoSession : public Session {
 void require_device(const std::string& device) {
   std::string present;
   for (const auto& name : shared_core()->get_available_devices()) {
-    if (device == name || device == name.substr(0, name.find('.'))) return;
+    if (device == lowered(name) || device == lowered(name.substr(0, name.find('.')))) return;
     present += " " + name;
   }
   throw unavailable("OpenVINO has no device '" + device + "' here. It has:" + present);
 }
 
-}  // namespace
+std::string processor(const std::string& device, const std::string& precision) {
+  // Listing devices loads every plugin, which the CPU does not need.
+  if (device.empty() || device == "cpu") return "cpu";
+  require_device(device);
+  return openvino_processor(device, precision);
+}
 
-std::unique_ptr<Session> open_openvino(const fs::path& file, const StageSpec& stage,
-                                       const Options& options) {
+std::unique_ptr<Session> open(const fs::path& file, const StageSpec& stage,
+                              const Options& options) {
   std::string device = options.device;
   for (char& letter : device) letter = std::toupper(static_cast<unsigned char>(letter));
-  // Listing devices loads every plugin, which the CPU does not need.
-  if (device != "CPU") require_device(device);
   // OpenVINO would offer any other file to the parser of every framework that it knows.
   if (std::ifstream(file).get() != '<') throw std::invalid_argument("it is not OpenVINO IR");
-  return std::make_unique<OpenVinoSession>(file, device, settings(device, stage, options.threads),
-                                           stage);
+  const ov::AnyMap config = settings(options.device, stage, options.threads);
+  return std::make_unique<OpenVinoSession>(file, device, config, stage);
 }
+
+}  // namespace
+
+const Runtime kOpenVino{processor, open};
 
 }  // namespace ustk

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "errors.hpp"
+#include "host.hpp"
 
 namespace ustk {
 namespace {
@@ -61,6 +62,18 @@ std::vector<std::string> caveats(const Bundle& bundle) {
   return found;
 }
 
+// Where each stage runs, and which of its nodes fell back from there to the CPU.
+Json placement(Bundle& bundle) {
+  Json stages = Json::array();
+  for (Stage& stage : bundle.stages) {
+    const std::string device = stage.session->device();
+    // Asking can load a second copy, and needs a folder to write in.
+    const Execution ran = device == cpu_name() ? Execution() : stage.session->describe();
+    stages.push_back({{"file", stage.spec.file}, {"device", device}, {"on_cpu", ran.on_cpu}});
+  }
+  return stages;
+}
+
 }  // namespace
 
 GoldenFrames::GoldenFrames(const Bundle& bundle) {
@@ -90,7 +103,7 @@ Json identity(const Bundle& bundle) {
           {"precision", manifest.precision()},
           {"fingerprint", manifest.fingerprint()},
           {"evidence", "executed"},
-          {"device", bundle.stages[0].session->device()}};
+          {"device", bundle.stages[bundle.main()].session->device()}};
 }
 
 Json verify(Bundle& bundle) {
@@ -120,6 +133,7 @@ Json verify(Bundle& bundle) {
     }
   }
   Json result = identity(bundle);
+  result["stages"] = placement(bundle);
   result.update({{"passed", all_passed}, {"caveats", caveats(bundle)}, {"checks", checks}});
   return result;
 }

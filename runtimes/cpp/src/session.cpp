@@ -4,24 +4,32 @@
 
 namespace ustk {
 
-std::unique_ptr<Session> open_session(const std::string& target, const fs::path& folder,
+std::unique_ptr<Session> open_session(const Manifest& manifest, const fs::path& folder,
                                       const StageSpec& stage, const Options& options) {
-  static const std::map<std::string, decltype(&open_onnx)> runtimes{
+  static const std::map<std::string, const Runtime*> runtimes{
 #ifdef USTK_ONNX
-      {"onnx", open_onnx},
+      {"onnx", &kOnnx},
+      {"qnn", &kQnn},
 #endif
 #ifdef USTK_OPENVINO
-      {"openvino", open_openvino},
+      {"openvino", &kOpenVino},
 #endif
   };
+  const std::string& target = manifest.target;
   if (!runtimes.count(target)) {
     std::string built;
-    for (const auto& [name, open] : runtimes) built += (built.empty() ? "" : " and ") + name;
+    for (const auto& [name, runtime] : runtimes) built += (built.empty() ? "" : ", ") + name;
     throw unavailable(folder.string() + " is for " + target + ", and this build runs " + built);
+  }
+  const Runtime& runtime = *runtimes.at(target);
+  const Options own{runtime.processor(options.device, stage.precision), options.threads};
+  if (manifest.precision() == "fp32" && own.device != runtime.processor(options.device, "fp16")) {
+    throw unavailable("every stage is fp32, which device '" + options.device +
+                      "' cannot be held to. Use " + own.device + ", or export in fp16 or int8.");
   }
   const fs::path file = folder / stage.file;
   try {
-    return runtimes.at(target)(file, stage, options);
+    return runtime.open(file, stage, own);
   } catch (const Error&) {
     throw;
   } catch (const std::exception& error) {

@@ -12,8 +12,8 @@
 namespace ustk {
 
 struct Options {
-  std::string device = "cpu";
-  int threads = 0;  // of the CPU. 0 is every core.
+  std::string device;  // in lower case. If empty, the target's own.
+  int threads = 0;     // of the CPU. 0 is every core.
 };
 
 // How a stage really runs, read back from its runtime.
@@ -22,6 +22,7 @@ struct Execution {
   std::optional<int> threads;
   std::map<std::string, int> kernels;  // convolutions and matrix products, by arithmetic
   std::string float_precision;
+  std::vector<std::string> on_cpu;  // the nodes that fell back to it from another processor
 };
 
 struct Port {
@@ -41,11 +42,16 @@ class Session {
   std::vector<Port> inputs, outputs;
 };
 
-std::unique_ptr<Session> open_onnx(const fs::path& file, const StageSpec&, const Options&);
-std::unique_ptr<Session> open_openvino(const fs::path& file, const StageSpec&, const Options&);
+struct Runtime {
+  // The device that runs such a stage, where this one was asked for. Throws if that is not here.
+  std::string (*processor)(const std::string& device, const std::string& precision);
+  std::unique_ptr<Session> (*open)(const fs::path& file, const StageSpec&, const Options&);
+};
 
-// It never falls back to another runtime or device.
-std::unique_ptr<Session> open_session(const std::string& target, const fs::path& folder,
+extern const Runtime kOnnx, kQnn, kOpenVino;
+
+// A stage leaves the device that was asked for only if it must be fp32, and never with all others.
+std::unique_ptr<Session> open_session(const Manifest& manifest, const fs::path& folder,
                                       const StageSpec& stage, const Options& options);
 
 }  // namespace ustk

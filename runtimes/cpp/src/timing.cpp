@@ -74,15 +74,18 @@ Json benchmark(const fs::path& folder, const Options& options, size_t count) {
   for (Stage& stage : bundle.stages) {
     const Execution& ran = executions.emplace_back(stage.session->describe());
     stages.push_back({{"file", stage.spec.file},
+                      {"device", stage.session->device()},
+                      {"on_cpu", ran.on_cpu},
                       {"ms", mean.stage_ms[stages.size()]},
                       {"precision", stage.spec.precision},
                       {"arithmetic", ran.kernels.count("int8") ? "int8" : ran.float_precision},
                       {"kernels", ran.kernels}});
   }
+  const Execution& main = executions[bundle.main()];
   Json result = identity(bundle);
   result.update({{"runner", "c++"},
-                 {"provider", executions[0].provider},
-                 {"threads", executions[0].threads ? Json(*executions[0].threads) : Json()},
+                 {"provider", main.provider},
+                 {"threads", main.threads ? Json(*main.threads) : Json()},
                  {"lanes", 1},
                  {"frames", count},
                  {"frame_shape", {frames[0].height, frames[0].width}},

@@ -50,7 +50,28 @@ int above_zero(const char* flag, const char* text) {
   return number;
 }
 
+// Whatever does not run on the device that was asked for.
+void print_placement(const Json& result) {
+  for (const Json& stage : result["stages"]) {
+    const std::string file = printable(stage["file"]), device = printable(stage["device"]);
+    if (stage["device"] != result["device"]) {
+      std::printf("%s must be fp32, and runs on %s\n", file.c_str(), device.c_str());
+    }
+    std::string nodes;
+    for (const Json& node : stage["on_cpu"]) nodes += (nodes.empty() ? "" : ", ") + printable(node);
+    if (nodes.empty()) continue;
+    std::printf("%s: fell back from %s to the CPU: %s\n", file.c_str(), device.c_str(),
+                nodes.c_str());
+  }
+#ifdef __aarch64__
+  if (result["target"] == "openvino" && result["precision"] == "int8") {
+    std::puts("OpenVINO only simulates int8 on Arm. For speed, export with --target onnx.");
+  }
+#endif
+}
+
 void print_checks(const Json& result) {
+  print_placement(result);
   for (const Json& check : result["checks"]) {
     std::printf("%-32s %10.4g <= %-10.4g %s\n", printable(check["name"]).c_str(),
                 check["value"].is_null() ? NAN : check["value"].get<double>(),
@@ -78,6 +99,7 @@ void print_times(const Json& result) {
                 stage["ms"].get<double>(), printable(stage["precision"]).c_str(),
                 printable(stage["arithmetic"]).c_str());
   }
+  print_placement(result);
 }
 
 int verify(const char* folder, const Request& request) {
