@@ -19,6 +19,7 @@ from ustk.compression.graphs import capture
 from ustk.compression.network import Network
 from ustk.compression.polyphase import coarsened, untransposed
 from ustk.compression.sensitivity import channel_order
+from ustk.compression.spatial import Columns
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.runtimes.manifest import Input
 
@@ -129,6 +130,31 @@ def test_repeated_channels_go_at_no_cost_and_others_do_not(compressor, kinds):
     assert parameters(crushed) < parameters(compressor.original)
     assert error(halved) < 0.003 < error(crushed)
     assert all(losses[width][9] <= 1e-3 * losses[width][0] for width in widths)
+
+
+@pytest.mark.parametrize(
+    "slide", [{"padding": 1}, {"stride": (2, 3), "padding": (2, 0)}, {"dilation": (2, 3)}]
+)
+def test_kernels_made_of_a_few_columns_are_factored_at_no_cost(slide):
+    def make():
+        layer = nn.Conv2d(16, 16, (3, 5), **slide)
+        tall, wide = torch.randn(4, 16, 3), torch.randn(16, 4, 5)
+        layer.weight.data = torch.einsum("riy,orx->oiyx", tall, wide) / 30
+        return nn.Sequential(toys.Scale(1 / 64, -2), conv(1), nn.Tanh(), layer)
+
+    compressor = Compressor(pipeline_of(make), FRAMES, count=24)
+    losses = compressor.sensitivity.losses
+    group, columns = (
+        next(w for w, loss in losses.items() if isinstance(w, kind) and len(loss) == size + 1)
+        for kind, size in ((Group, 16), (Columns, 48))
+    )
+    exact, pruned, crushed = (
+        compressor.built(Allocation(sizes, 0, 0))
+        for sizes in ({columns: 4}, {columns: 4, group: 8}, {columns: 1})
+    )
+    assert parameters(pruned) < parameters(exact) < parameters(compressor.original) / 4
+    assert max(error(exact), error(pruned)) < 0.005 < error(crushed)
+    assert losses[columns][4] <= 1e-3 * losses[columns][1]
 
 
 def test_less_time_costs_more_change_and_still_runs_as_a_pipeline(compressor):

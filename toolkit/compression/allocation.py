@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from torch import Tensor, nn
@@ -12,9 +12,16 @@ from ustk.compression.channels import Group, Inlet, Site
 from ustk.compression.costs import Work, layer_work
 from ustk.compression.graphs import shape_of
 from ustk.compression.sensitivity import Width, parts_of, widths_of
+from ustk.compression.spatial import Columns
 
 SIZES = (4, 8, 12, 16, 24, 32, 48, 64, 80, 96, 128, 160, 192, 256, 320, 384, 512, 640, 768, 1024)
-SWEEPS, BISECTIONS = 3, 11
+SWEEPS, BISECTIONS = 3, 12
+# Pruning and each way of factoring compete for the same savings, so each gets to go first.
+ORDERS = (
+    (Group, Columns, Site, Inlet),
+    (Site, Inlet, Group, Columns),
+    (Columns, Group, Site, Inlet),
+)
 
 Sizes = dict[Width, int]  # one that is absent is whole
 
@@ -53,8 +60,13 @@ class Allocator:
         self._calls, self._rates, self._original_ms = calls, rates, original_ms or 1
         self._geometries = {site: _geometry(site) for site in calls}
         self._layer_ms = cache(lambda *sizes: layer_work(*sizes).ms(rates))
+        # The loss at each size, from the whole down.
         self._options = {
-            width: {size: float(loss[size]) for size in (len(loss) - 1, *SIZES) if size < len(loss)}
+            width: {
+                size: float(loss[size])
+                for size in (len(loss) - 1, *SIZES[::-1])
+                if size < len(loss)
+            }
             for width, loss in losses.items()
         }
         self._touched = defaultdict[Width, list[Site]](list)
@@ -76,6 +88,10 @@ class Allocator:
             inputs += min(rank, width)
             ms += 2 * min(rank, width) * inlet.carried * self._rates.values
         (taps, read, written, slid), width = self._geometries[site], kept([site.group], sizes)
+        if (columns := site.columns) and sizes.get(columns, math.inf) < columns.height * inputs:
+            rank, places = sizes[columns], columns.places
+            ms += self._layer_ms(inputs, rank, columns.height, read, places, places)
+            inputs, taps, read = rank, taps // columns.height, places
         if (rank := sizes.get(site, width)) < width:
             ms += self._layer_ms(rank, width, 1, written, written, written)
         ms += self._layer_ms(inputs, min(rank, width), taps, read, written, slid)
@@ -91,17 +107,21 @@ class Allocator:
         layers = sum(self._site_ms(site, sizes) for site in self._calls)
         return layers + sum(self._between_ms(group, sizes) for group in self._writers)
 
-    def _descend(self, widths: Sequence[Width], log_price: float) -> Allocation:
-        sizes, price = Sizes(), math.exp(log_price)
-
-        def total(width: Width, size: int) -> float:
+    def _choose(self, width: Width, sizes: Sizes, price: float) -> None:
+        best, least = 0, math.inf
+        for size, loss in self._options[width].items():
+            if loss > least:  # and it only grows from here
+                break
             sizes[width] = size
             ms = sum(self._site_ms(site, sizes) for site in self._touched[width])
-            return self._options[width][size] + price * (ms + self._between_ms(width, sizes))
+            if (cost := loss + price * (ms + self._between_ms(width, sizes))) < least:
+                best, least = size, cost
+        sizes[width] = best
 
-        for _ in range(SWEEPS):
-            for width in widths:
-                sizes[width] = min(self._options[width], key=partial(total, width))
+    def _descend(self, widths: Sequence[Width], log_price: float) -> Allocation:
+        sizes = Sizes()
+        for width in [*widths] * SWEEPS:
+            self._choose(width, sizes, math.exp(log_price))
         sizes = {width: size for width, size in sizes.items() if size < max(self._options[width])}
         loss = sum(self._options[width][size] for width, size in sizes.items())
         return Allocation(sizes, self.ms(sizes) / self._original_ms, math.sqrt(loss))
@@ -110,15 +130,10 @@ class Allocator:
         self, is_past: Callable[[Allocation], bool], *, factors: bool = True
     ) -> Iterator[Allocation]:
         """Those on either side of the price at which the condition starts to hold."""
-        groups, results, inlets = (
-            [width for width in self._options if isinstance(width, kind)]
-            for kind in (Group, Site, Inlet)
-        )
-        # Pruning and factoring compete for the same savings, so each gets to go first.
-        orders = [[*groups, *results, *inlets], [*results, *inlets, *groups]]
         most = sum(max(each.values()) for each in self._options.values())
         middle = math.log(most / self._original_ms + 1e-30)
-        for widths in orders if factors else [groups]:
+        for order in ORDERS if factors else [[Group]]:
+            widths = [width for kind in order for width in self._options if isinstance(width, kind)]
             ends = [middle - 30, middle + 10]
             for _ in range(BISECTIONS):
                 price = sum(ends) / 2

@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from torch import fx, nn
 
 from ustk.compression.graphs import Layer, arguments, op_name, shape_of
+from ustk.compression.spatial import Columns
 
 # These are linear, keep zero at zero, and treat all channels alike. A projection can go first.
 UPSAMPLINGS = ("upsample_nearest2d", "upsample_bilinear2d", "_upsample_nearest_exact2d")
@@ -91,6 +92,7 @@ class Site:
     node: fx.Node
     layer: Layer
     group: Group
+    columns: Columns | None
     inlets: list[Inlet] = field(default_factory=list)
 
     @property
@@ -107,8 +109,10 @@ def on_the_way(node: fx.Node) -> list[fx.Node]:
 
 
 class Channels:
-    def __init__(self, module: fx.GraphModule) -> None:
-        self._ties = DisjointSet()
+    """With `spatial`, each convolution that can be so factored has its `columns`."""
+
+    def __init__(self, module: fx.GraphModule, *, spatial: bool = True) -> None:
+        self._ties, self._spatial = DisjointSet(), spatial
         self.spans: dict[fx.Node, Span] = {}
         for node in module.graph.nodes:
             layer = layer_at(module, node)
@@ -203,7 +207,9 @@ class Channels:
         return Span(operands[0], axis)
 
     def _site(self, node: fx.Node, layer: Layer) -> Site:
-        site, axis = Site(node, layer, self.spans[node].groups[0]), axis_of(layer)
+        shapes = shape_of(node.all_input_nodes[0]), shape_of(node)
+        columns = Columns.of(layer, *shapes) if self._spatial else None
+        site, axis = Site(node, layer, self.spans[node].groups[0], columns), axis_of(layer)
 
         def descend(source: fx.Node, carried: int) -> None:
             width = shape_of(source)[axis]

@@ -47,7 +47,10 @@ def _sites(channels: Mapping[int, Channels]) -> dict[Site, int]:
 
 
 class Compressor:
-    """`count` frames make each pass of the statistics. `calls` has each stage's in a mean frame."""
+    """`count` frames make each pass of the statistics. `calls` has each stage's in a mean frame.
+
+    Without `spatial` factorization, the statistics are quicker.
+    """
 
     def __init__(
         self,
@@ -55,6 +58,8 @@ class Compressor:
         frames: Iterable[Frame],
         count: int | None = None,
         calls: Sequence[float] | None = None,
+        *,
+        spatial: bool = True,
     ) -> None:
         most = min(MOST_FRAMES, max(FRAME_BYTES // (2 * math.prod(pipeline.input.shape)), 1))
         inputs = (pipeline.inputs(frame)[pipeline.input.name] for frame in islice(frames, most))
@@ -66,7 +71,7 @@ class Compressor:
         with _seeded(0):
             graphs = {index: coarsened(graph) for index, graph in self.original.graphs.items()}
         self._whole = Network(pipeline, graphs).frozen()
-        self._channels = {index: Channels(graph) for index, graph in graphs.items()}
+        self._channels = {index: Channels(g, spatial=spatial) for index, g in graphs.items()}
 
         repeats = [stage.repeat for stage in pipeline.stages]
         nodes = ((i, node) for i, graph in graphs.items() for node in graph.graph.nodes)

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import torch
@@ -17,14 +18,15 @@ from torch import Tensor
 from ustk.compression.channels import Group, Inlet, Site, axis_of
 from ustk.compression.distance import Distance
 from ustk.compression.network import Network
+from ustk.compression.spatial import Columns
 
-MOST_PLACES = 1024  # of one map, for its moments
+MOST_PLACES = 256  # of one map, for its moments
 RIDGE = 1e-4  # of a channel's own second moment
-EARLY = 4  # the further weight of a change in the first layer, beside one in the last
+EARLY = 2  # the further weight of a change in the first layer, beside one in the last
 FOCUS = 0.5  # the share of a second moment that is weighted to where the gradient is
 
-Width = Group | Inlet | Site  # whose size compression chooses: channels kept, or a rank
-End = tuple[Site, str]  # a layer's "input" or "result"
+Width = Group | Inlet | Columns | Site  # whose size compression chooses: channels kept, or a rank
+End = tuple[Site, str]  # a layer's "input", "columns" or "result"
 
 
 class Basis(NamedTuple):
@@ -84,8 +86,15 @@ def parts_of(site: Site) -> Iterator[tuple[Group, slice]]:
 
 
 def widths_of(site: Site) -> list[Width]:
-    """Those that are its own: its rank, its channels, and the rank of each inlet."""
-    return [site, site.group, *site.inlets]
+    """Those that are its own: its rank, its channels, and the ranks of its inlets and columns."""
+    return [site, site.group, *site.inlets, *filter(None, [site.columns])]
+
+
+def _columns(ends: Sequence[tuple[End, Tensor, Tensor]]) -> Iterator[tuple[End, Tensor, Tensor]]:
+    """One layer's at a time, since they are several times as large as its input."""
+    for ((site, kind), x, _), (end, _, gradient) in pairwise(ends):
+        if site.columns and kind == "input" and end == (site, "result"):
+            yield (site, "columns"), *site.columns.observed(site.layer.weight, x.detach(), gradient)
 
 
 class Sensitivity:
@@ -122,15 +131,13 @@ class Sensitivity:
             last = x.detach().movedim(axis_of(site.layer), -1)
             return last.reshape(len(frames), -1, last.shape[-1])
 
-        found = [
-            (end, rows(end[0], x), rows(end[0], g))
-            for (end, x), g in zip(seen, gradients, strict=True)
-            if g is not None
-        ]
+        reached = [(*each, g) for each, g in zip(seen, gradients, strict=True) if g is not None]
+        found = [(end, rows(end[0], x), rows(end[0], g)) for end, x, g in reached]
         # The gate averages errors, and not their squares: a touchy frame must not swamp the rest.
         touchiness = sum((_sample(x) * _sample(g)).sum(1).square().sum(1) for _, x, g in found)
         weights = torch.as_tensor(touchiness + 1e-12).pow(-0.25).nan_to_num(0).view(-1, 1, 1)
-        for end, x, g in found:
+        columns = ((end, rows(end[0], x), rows(end[0], g)) for end, x, g in _columns(reached))
+        for end, x, g in chain(found, columns):
             yield end, x, (g * weights).nan_to_num_(0, 0, 0)
 
     def take_moments(self, batches: Iterable[Tensor]) -> None:
@@ -166,8 +173,9 @@ class Sensitivity:
                 part = inlet.channels
                 basis = basis_of(read.values[part, part], read.gradients[part, part])
                 bases[end].append((inlet, part, basis))
-            if written := self.moments.get(end := (site, "result")):
-                bases[end].append((site, slice(None), basis_of(written.values, written.gradients)))
+            for width, end in ((site.columns, (site, "columns")), (site, (site, "result"))):
+                if own := self.moments.get(end):
+                    bases[end].append((width, slice(None), basis_of(own.values, own.gradients)))
         for group, each in readers.items():
             if not group.pinned:
                 order = self.orders[group] = channel_order([reader[2:] for reader in each])

@@ -1,5 +1,6 @@
 """Rebuilding a graph with fewer channels and low-rank layers, each refitted by least squares."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
@@ -13,8 +14,9 @@ from ustk.compression.allocation import Sizes
 from ustk.compression.channels import RESHAPES, Channels, Group, Inlet, Site, is_pointwise, layer_at
 from ustk.compression.graphs import Layer, aten, build, op_name, shape_of, with_weights
 from ustk.compression.sensitivity import Sensitivity, basis_of, damped
+from ustk.compression.spatial import along_rows
 
-FACTOR = re.compile(r"_(reduce\d*|expand)$")  # ends the name of a layer that it adds
+FACTOR = re.compile(r"_(reduce\d*|columns|expand)$")  # ends the name of a layer that it adds
 
 
 def _mixer(like: Layer, matrix: Tensor, bias: Tensor | None = None) -> Layer:
@@ -27,6 +29,12 @@ def _mixer(like: Layer, matrix: Tensor, bias: Tensor | None = None) -> Layer:
 def _regression(values: Tensor, encode: Tensor) -> Tensor:
     """The matrix that best restores x from `encode @ x`."""
     return torch.linalg.solve(encode @ values @ encode.T, encode @ values).T
+
+
+def _leading(values: Tensor, gradients: Tensor, known: Tensor, rank: int) -> Tensor:
+    """The matrix that takes, from `known @ x`, the directions that matter most."""
+    restore = _regression(values, known)
+    return basis_of(known @ values @ known.T, restore.T @ gradients @ restore).encode[:rank]
 
 
 class Surgery:
@@ -63,9 +71,7 @@ class Surgery:
             return x, select
         moments = self._sensitivity.moments[site, "input"]
         values = damped(moments.values[part, part])
-        restore = _regression(values, select)
-        gradients = restore.T @ moments.gradients[part, part] @ restore
-        encode = basis_of(select @ values @ select.T, gradients).encode[:rank]
+        encode = _leading(values, moments.gradients[part, part], select, rank)
         name = f"{site.node.target}_reduce{site.inlets.index(inlet) or ''}"
         return self._call(name, _mixer(site.layer, encode), x), encode @ select
 
@@ -86,8 +92,17 @@ class Surgery:
         rows = self._kept([site.group])
         weight = filters_first(layer.weight.detach())[rows]
         bias = None if layer.bias is None else layer.bias.detach()[rows]
-        if len(encode := torch.block_diag(*encodes)) < weight.shape[1]:
-            restore = _regression(damped(self._sensitivity.moments[site, "input"].values), encode)
+        encode, end, columns = torch.block_diag(*encodes), (site, "input"), site.columns
+        if columns and self._sizes.get(columns, math.inf) < columns.height * len(encode):
+            moments = self._sensitivity.moments[end := (site, "columns")]
+            known = torch.kron(encode, torch.eye(columns.height))
+            gather = _leading(
+                damped(moments.values), moments.gradients, known, self._sizes[columns]
+            )
+            x = self._call(f"{name}_columns", columns.gatherer(gather), x)
+            layer, weight, encode = columns.wide, along_rows(weight), gather @ known
+        if len(encode) < weight.shape[1]:
+            restore = _regression(damped(self._sensitivity.moments[end].values), encode)
             weight = torch.einsum("oi...,ij->oj...", weight, restore.float())
         if (rank := self._sizes.get(site, len(rows))) >= len(rows):
             whole = len(encode) == encode.shape[1]  # tuning would only add noise to it

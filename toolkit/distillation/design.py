@@ -99,7 +99,7 @@ class Designer:
     def _pruned(self, start: Network, how: str) -> Design | None:
         status.print(f"Trying a student: {how}")
         seen = len(self._seen[self.teacher.pipeline.input.name])
-        compressor = Compressor(start.pipeline, self.teacher.frames, count=seen)
+        compressor = Compressor(start.pipeline, self.teacher.frames, count=seen, spatial=False)
         # A transformer's width is tied up in its attention, so only low-rank factors can cut it.
         linear = sum(
             p.numel() for m in start.modules() if isinstance(m, nn.Linear) for p in m.parameters()
