@@ -11,6 +11,7 @@ from ustk.calibration.intermediates import tapped
 from ustk.calibration.placement import CHEAP, MOVES, Profile
 from ustk.calibration.qdq import Plan
 from ustk.export.targets.qnn import toolchain
+from ustk.export.targets.qnn.rewrites import rewritten
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.backends.qnn_runtime import CHIPS, chip_named
 from ustk.runtimes.errors import CheckFailed, require
@@ -31,8 +32,8 @@ MOST_NAMED = 8
 def write_stage(
     traced: TracedStage, precision: Precision, plan: Plan | None, folder: Path
 ) -> tuple[Path, str]:
-    # With none of the `onnx` target's rewrites, whose Gathers would split the graph.
-    onnx.save(traced.onnx(precision, plan), path := folder / f"{traced.stage.name}.onnx")
+    path = folder / f"{traced.stage.name}.onnx"
+    onnx.save(rewritten(traced.onnx(precision, plan)), path)
     return path, ""
 
 
