@@ -1,22 +1,47 @@
 """fp16 graphs, and their simulators for processors that would compute them in fp32."""
 
 import copy
+import math
 import warnings
 
 import onnx
 from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.transformers.float16 import convert_float_to_float16
+from onnxruntime.transformers.float16 import DEFAULT_OP_BLOCK_LIST, convert_float_to_float16
 from onnxruntime.transformers.onnx_model import OnnxModel
-from onnxscript.optimizer import optimize
+from onnxscript.optimizer import fold_constants, optimize, remove_unused_nodes
 
 from ustk.runtimes.backends.onnx_runtime import OnnxSession
 
+# A device may add these up in fp16, where 257 grey levels can overflow, so they stay in fp32.
+SUMS = (
+    *("GlobalAveragePool", "GlobalLpPool", "ReduceL1", "ReduceL2", "ReduceLogSum"),
+    *("ReduceLogSumExp", "ReduceMean", "ReduceSum", "ReduceSumSquare"),
+)
+LARGEST_WINDOW = 256  # of an average pool in fp16
+PAIR, PAIR_OPSET = ("QuantizeLinear", "DequantizeLinear"), 19  # the first with fp16 scales
+# What these return needs no rounding. An int8 kernel reads the steps, and not a pair's result.
+UNROUNDED = ("Concat", "DequantizeLinear", "MaxPool", "Relu", "Reshape", "Slice", "Transpose")
+
+
+def _window(node: onnx.NodeProto) -> int:
+    sides = (each.ints for each in node.attribute if each.name == "kernel_shape")
+    return math.prod(next(sides, ())) if node.op_type == "AveragePool" else 1
+
 
 def to_fp16(model: onnx.ModelProto) -> onnx.ModelProto:
-    """fp16 weights and arithmetic, between float32 inputs and outputs."""
+    """fp16 weights, arithmetic and Q/DQ scales, between float32 inputs and outputs."""
+    model = copy.deepcopy(model)
+    if any(node.op_type in PAIR for node in model.graph.node):
+        [opset] = (each for each in model.opset_import if not each.domain)
+        opset.version = max(opset.version, PAIR_OPSET)  # which only adds to 18
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of weights below fp16's smallest value
-        half = convert_float_to_float16(copy.deepcopy(model), keep_io_types=True)
+        half = convert_float_to_float16(
+            model,
+            keep_io_types=True,
+            op_block_list=[*DEFAULT_OP_BLOCK_LIST, *SUMS],
+            node_block_list=[n.name for n in model.graph.node if _window(n) > LARGEST_WINDOW],
+        )
     OnnxModel.graph_topological_sort(half.graph)
     del half.graph.value_info[:]  # the converter leaves some of these with their old types
     # Folds away casts of constants, such as a Resize's scales, which TensorRT wants as they are.
@@ -25,7 +50,11 @@ def to_fp16(model: onnx.ModelProto) -> onnx.ModelProto:
 
 def rounding_session(model: onnx.ModelProto) -> OnnxSession:
     """The graph on this CPU, unoptimised, so that each fp16 result and Q/DQ pair really rounds."""
-    return OnnxSession(rounded_after_every_op(model).SerializeToString(), optimize=False)
+    widened = rounded_after_every_op(model)
+    if any(node.op_type in PAIR for node in model.graph.node):  # weights need rounding only once
+        fold_constants(widened, should_fold=lambda node: node.op_type in PAIR)
+        remove_unused_nodes(widened)
+    return OnnxSession(widened.SerializeToString(), optimize=False)
 
 
 def rounded_after_every_op(half: onnx.ModelProto) -> onnx.ModelProto:
@@ -50,8 +79,8 @@ def rounded_after_every_op(half: onnx.ModelProto) -> onnx.ModelProto:
     for node in list(graph.node):
         nodes.append(node)
         for index, name in enumerate(node.output):
-            if name in halves:
-                exact, rounded = f"{name}.exact", f"{name}.rounded"
+            if name in halves and node.op_type not in UNROUNDED:
+                exact, rounded = f"{name}.fp32", f"{name}.fp16"
                 node.output[index] = exact
                 nodes.append(helper.make_node("Cast", [exact], [rounded], to=TensorProto.FLOAT16))
                 nodes.append(helper.make_node("Cast", [rounded], [name], to=TensorProto.FLOAT))

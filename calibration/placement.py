@@ -1,6 +1,6 @@
 """Which layers of a graph are int8, and which tensors its runtime wants quantized for them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ import onnx_ir as ir
 
 from ustk.calibration.layers import HEAVY_OPS, Layer, after, attention, before, layers_of
 from ustk.calibration.ranges import Range, Ranges
-from ustk.calibration.weighted import constant, sole_reader, weighted_layers
+from ustk.calibration.weighted import bias_port, constant, sole_reader, weighted_layers
 
 # A first or last layer stays in float if it does under CHEAP of its stage's work, or under DEAR
 # while MOSTLY of the work stays in int8.
@@ -34,9 +34,19 @@ class Profile:
     ends: float = DEAR  # in DEAR's place
     stems: float = DEAR  # and for a first layer whose wide result is then pooled
     rounds_early: bool = False  # ahead of shuffles, crops and pads
+    fp16: bool = False  # what is not int8 is fp16, the scales included
+    rounds_skips: bool = False  # it fuses a residual sum only if the skip connection is int8
+    brackets: bool = False  # it wants a pair on both sides of each layer and residual sum
+    activations: bool = True  # if not, only weights are int8, and the arithmetic is float
+
+    @property
+    def fuses_pairs(self) -> bool:
+        """It looks for patterns of ops and pairs, which an op or a scale between them breaks."""
+        return self.rounds_skips or self.brackets
 
 
 MOVES = ("Concat", "MaxPool", "Resize")
+ACTIVATIONS = ("Clip", "HardSigmoid", "LeakyRelu", "Relu", "Sigmoid", "Tanh")  # inside a bracket
 
 # It rounds a convolution's result too, which a last layer cannot afford.
 ONNX_RUNTIME = Profile(
@@ -47,11 +57,14 @@ ONNX_RUNTIME = Profile(
     first_layers=True,
     stems=CHEAP,  # from float, that result would have to be transposed a byte at a time
 )
-# The others fuse a residual sum into its convolution, and so spare it a rounding.
+# It fuses a residual sum into its convolution, and so spares it a rounding.
 OPENVINO = Profile(
     pair_safe=True, joins=MOVES, first_layers=True, last_layers=True, stems=0.025, rounds_early=True
 )
 SYMMETRIC = Profile(symmetric=True)
+TENSORRT = Profile(symmetric=True, fp16=True, joins=MOVES, rounds_skips=True)
+CORE_ML = Profile(symmetric=True, fp16=True, joins=(*MOVES, "AveragePool"), brackets=True)
+WEIGHT_ONLY = Profile(symmetric=True, fp16=True, activations=False)
 
 
 def _effort(layer: Layer) -> float:
@@ -99,10 +112,10 @@ def rounds_result(node: ir.Node) -> bool:
     return node.op_type == "Conv" and not embeds_patches(node)
 
 
-def activated(value: ir.Value) -> ir.Value:
+def activated(value: ir.Value, activations: Collection[str] = ("Relu",)) -> ir.Value:
     """The tensor after its ReLU, if nothing else reads it. A quantizer does that ReLU's work."""
     reader = sole_reader(value)
-    return reader.outputs[0] if reader and reader.op_type == "Relu" else value
+    return reader.outputs[0] if reader and reader.op_type in activations else value
 
 
 def computed_by(value: ir.Value) -> ir.Node | None:
@@ -113,8 +126,34 @@ def computed_by(value: ir.Value) -> ir.Node | None:
     return node
 
 
-def _operands(join: ir.Node) -> list[ir.Value]:
+def operands_of(join: ir.Node) -> list[ir.Value]:
     return [v for v in (join.inputs if join.op_type in ("Add", "Concat") else join.inputs[:1]) if v]
+
+
+def biased(layer: ir.Node) -> ir.Value:
+    """Its result, after the bias that a MatMul leaves to the next node."""
+    adder, _ = bias_port(layer) or (layer, 0)
+    return adder.outputs[0]
+
+
+def _skip_connection(node: ir.Node, int8: Collection[str]) -> ir.Value | None:
+    """Of a residual sum: what it adds to the result of an int8 convolution."""
+    addends = operands_of(node) if node.op_type == "Add" else []
+    if any(v.shape != node.outputs[0].shape or constant(v) is not None for v in addends):
+        return None
+    for main, skip in zip(addends, addends[::-1], strict=True):
+        layer = main.producer()
+        if layer and layer.name in int8 and layer.op_type == "Conv" and sole_reader(main):
+            return skip
+    return None
+
+
+def _bracketed(graph: ir.Graph, int8: Collection[str]) -> Iterator[ir.Value]:
+    for node in graph:
+        if node.name in int8:
+            yield activated(biased(node), ACTIVATIONS)
+        elif _skip_connection(node, int8):
+            yield from (*operands_of(node), activated(node.outputs[0], ACTIVATIONS))
 
 
 @dataclass(frozen=True)
@@ -130,11 +169,17 @@ def place(
     layers = [node for node in graph if node.name in int8]
     results = [activated(n.outputs[0]) for n in layers if rounds_result(n)]
     tensors = {node.inputs[0] for node in layers} | set(results if profile.rounds_results else ())
+    if profile.brackets:
+        tensors.update(value for value in _bracketed(graph, int8) if value.name not in smoothed)
     joins = []
     for node in reversed(graph):
+        skip = _skip_connection(node, int8) if profile.rounds_skips else None
+        if skip and skip.name not in smoothed and activated(node.outputs[0]) in tensors:
+            tensors.add(skip)
+            joins.append(node)
         if node.op_type not in profile.joins or node.attributes.get_string("mode") == "cubic":
             continue
-        operands, result = _operands(node), node.outputs[0]
+        operands, result = operands_of(node), node.outputs[0]
         if node.op_type == "Add":  # only a convolution's residual sum: a transformer's needs float
             result = activated(result)
             alike = all(v in tensors and v.shape == result.shape for v in operands)
@@ -156,7 +201,7 @@ def shared_ranges(placement: Placement, own: Mapping[str, Range]) -> Ranges:
     moves = [node for node in placement.joins if node.op_type in MOVES]
     for node in moves[::-1]:
         whole = ranges[str(node.outputs[0].name)]
-        for operand in _operands(node):
+        for operand in operands_of(node):
             part = own[name := str(operand.name)]
             near = sole_reader(operand) or np.ptp(whole) <= MOST_WIDENING * np.ptp(part)
             # A ReLU is left to a range that starts at zero.
@@ -164,5 +209,25 @@ def shared_ranges(placement: Placement, own: Mapping[str, Range]) -> Ranges:
                 ranges[name] = whole
     for node in moves:
         if node.op_type != "Concat":
-            ranges[str(node.outputs[0].name)] = ranges[str(_operands(node)[0].name)]
+            ranges[str(node.outputs[0].name)] = ranges[str(operands_of(node)[0].name)]
     return ranges
+
+
+def joint_ranges(placement: Placement, own: Mapping[str, Range]) -> Ranges:
+    """Symmetric ranges, one for all the tensors that joins only move into each other.
+
+    A tensor that a layer also reads keeps its own if the others' is much wider.
+    """
+    moves = [node for node in placement.joins if node.op_type in MOVES]
+    groups = {value: {value} for value in placement.tensors}
+
+    def peaks(group: set[ir.Value]) -> list[float]:
+        read = [value for value in group if not set(value.consumers()) <= set(moves)]
+        return [max(map(abs, own[str(value.name)])) for value in read or group]
+
+    for node in moves[::-1]:
+        for operand in operands_of(node):
+            merged = groups[operand] | groups[node.outputs[0]]
+            if max(peaks(merged)) <= MOST_WIDENING * min(peaks(merged)):
+                groups.update(dict.fromkeys(merged, merged))
+    return {str(v.name): (-max(peaks(group)), max(peaks(group))) for v, group in groups.items()}

@@ -1,5 +1,6 @@
 """int8 graphs: a float graph, equalized, with Q/DQ pairs and rounded weights."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,24 +12,31 @@ from numpy.typing import NDArray
 from onnx_ir.passes.common import RemoveUnusedNodesPass
 
 from ustk.calibration.equalization import Smoothing
-from ustk.calibration.gptq import LARGEST
+from ustk.calibration.gptq import LARGEST, Rounded
 from ustk.calibration.hoisting import round_before_moving
 from ustk.calibration.layers import before, layers_of
 from ustk.calibration.placement import (
+    Placement,
     Profile,
     activated,
     computed_by,
+    joint_ranges,
     place,
     rounds_result,
     shared_ranges,
 )
-from ustk.calibration.ranges import DEFAULT_RULE, LEVELS, Range
+from ustk.calibration.ranges import DEFAULT_RULE, LEVELS, Range, Ranges
 from ustk.calibration.statistics import Calibration
 from ustk.calibration.weighted import Floats, Weighted, bias_port, constant
 from ustk.runtimes.backends.onnx_runtime import OnnxSession
 
 Q, DQ = "QuantizeLinear", "DequantizeLinear"
-INT32 = np.iinfo(np.int32)
+INT32, FP16 = np.iinfo(np.int32), np.finfo(np.float16)
+
+
+def _in_fp16(scales: NDArray[Any]) -> Floats:
+    """Not its subnormal values, which have few digits, and which a processor may take for zero."""
+    return np.array(scales.clip(FP16.smallest_normal, FP16.max), np.float16).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +52,34 @@ class Plan:
     def int8(self) -> dict[str, Weighted]:
         return {n: layer for n, layer in self.calibration.layers.items() if n not in self.in_float}
 
+    @cached_property
+    def _unsmoothed(self) -> Ranges:
+        return self.calibration.unsmoothed[self.rule] if self.profile.fuses_pairs else {}
+
+    @cached_property
+    def smoothed(self) -> Mapping[str, Smoothing]:
+        every = self.calibration.equalization.smoothed
+        return {name: each for name, each in every.items() if name not in self._unsmoothed}
+
+    def placement(self, graph: ir.Graph) -> Placement:
+        return place(graph, self.int8, self.profile, self.smoothed)
+
+    def grids(self, placement: Placement) -> dict[str, tuple[NDArray[Any], NDArray[Any]]]:
+        """The scale and zero point of each of its tensors."""
+        share = joint_ranges if self.profile.fuses_pairs else shared_ranges
+        ranges = share(placement, self.calibration.ranges[self.rule] | self._unsmoothed)
+        return {name: _grid(ends, self.profile) for name, ends in ranges.items()}
+
+    def rounded(self, layer: Weighted) -> Rounded:
+        rounded = self.calibration.rounded(layer, pair_safe=self.profile.pair_safe)
+        if not self.profile.fp16:
+            return rounded
+        scales = _in_fp16(rounded.scales)
+        others = [axis for axis in range(rounded.steps.ndim) if axis != layer.filter_axis]
+        # Only a scale that fp16 cannot hold changes any step.
+        steps = np.rint(rounded.steps * np.expand_dims(rounded.scales / scales, others))
+        return Rounded(steps.astype(np.int8), scales, rounded.bias)
+
 
 def int8_share(model: onnx.ModelProto, plan: Plan) -> float:
     layers = layers_of(model)
@@ -51,11 +87,12 @@ def int8_share(model: onnx.ModelProto, plan: Plan) -> float:
     return quantized / max(sum(layer.work for layer in layers), 1)
 
 
-def _grid(ends: Range, *, symmetric: bool) -> tuple[NDArray[Any], NDArray[Any]]:
+def _grid(ends: Range, profile: Profile) -> tuple[NDArray[Any], NDArray[Any]]:
     """A scale and a zero point."""
     low, high = ends
-    if symmetric:
-        return np.array(max(-low, high) / LARGEST, np.float32), np.array(0, np.int8)
+    if profile.symmetric:
+        step = np.array(max(-low, high) / LARGEST, np.float32)
+        return _in_fp16(step) if profile.fp16 else step, np.array(0, np.int8)
     scale = (high - low) / LEVELS
     return np.array(scale, np.float32), np.array(round(-low / scale), np.uint8)
 
@@ -67,7 +104,7 @@ def _writes_int8(node: ir.Node, plan: Plan) -> bool:
 def _result_smoothing(node: ir.Node, plan: Plan) -> Smoothing | None:
     """A convolution that writes 8 bits must apply the gain of its result itself."""
     if _writes_int8(node, plan):
-        return plan.calibration.equalization.smoothed.get(str(activated(node.outputs[0]).name))
+        return plan.smoothed.get(str(activated(node.outputs[0]).name))
     return None
 
 
@@ -76,16 +113,17 @@ class _Quantizer:
         self.model, self._plan = ir.from_proto(model), plan
         self._graph, self._equalization = self.model.graph, plan.calibration.equalization
         self._int8 = plan.int8
-        self._placement = place(self._graph, self._int8, plan.profile, self._equalization.smoothed)
+        self._placement = plan.placement(self._graph)
         # What leads to a float layer reads float, or that layer would gain little.
         self._exact = before(list(model.graph.node), plan.in_float) | plan.in_float
         if plan.profile.rounds_results:  # nothing there is fused with a DequantizeLinear
             self._exact |= {node.name for node in model.graph.node}
         self._exact -= {join.name for join in self._placement.joins}
+        if plan.profile.brackets:  # which no float tensor leaves
+            self._exact = set()
         self._writing_int8 = {node for node in self._graph if _writes_int8(node, plan)}
         self._writing_int8 |= set(self._placement.joins if plan.profile.rounds_results else ())
-        ranges = shared_ranges(self._placement, plan.calibration.ranges[plan.rule])
-        self._grids = {n: _grid(r, symmetric=plan.profile.symmetric) for n, r in ranges.items()}
+        self._grids = plan.grids(self._placement)
         self._shared: dict[tuple[float, int], tuple[ir.Value, ir.Value]] = {}  # by those values
 
     def _constant(self, name: str, values: NDArray[Any]) -> ir.Value:
@@ -123,7 +161,7 @@ class _Quantizer:
 
     def _int8_layer(self, node: ir.Node, layer: Weighted) -> tuple[ir.Value, ir.Value | None]:
         profile = self._plan.profile
-        steps, scales, bias = self._plan.calibration.rounded(layer, pair_safe=profile.pair_safe)
+        steps, scales, bias = self._plan.rounded(layer)
         if smoothing := _result_smoothing(node, self._plan):
             assert bias is not None
             bias = bias if smoothing.shift is None else bias - smoothing.shift
@@ -159,7 +197,7 @@ class _Quantizer:
 
     def _pair(self, value: ir.Value) -> None:
         name, uses, writer = str(value.name), list(value.uses()), computed_by(value)
-        smoothing, source = self._equalization.smoothed.get(name), value
+        smoothing, source = self._plan.smoothed.get(name), value
         scale, zero = self._grids[name]
         written_in_int8 = writer in self._writing_int8
         if writer and written_in_int8 and zero == 0:
@@ -176,8 +214,11 @@ class _Quantizer:
                 self._constant(f"{name}.zero", zero),
             )
         grid = self._shared[key]
-        stored = self._op(DQ, f"{name}.rounded", self._op(Q, f"{name}.int8", source, *grid), *grid)
-        stored.shape, stored.type = value.shape, value.type
+        stored = source
+        if self._plan.profile.activations:
+            steps = self._op(Q, f"{name}.int8", source, *grid)
+            stored = self._op(DQ, f"{name}.rounded", steps, *grid)
+            stored.shape, stored.type = value.shape, value.type
 
         # Other readers take the same 8 bits, so that no float copy need be kept.
         plain = stored
@@ -194,7 +235,8 @@ class _Quantizer:
                 reader.replace_input_with(port, stored)
             elif written_in_int8 or reader.name not in self._exact:
                 reader.replace_input_with(port, plain)
-        if written_in_int8 and value.is_graph_output():
+        bracketed = self._plan.profile.brackets and not smoothing and writer is not None
+        if (written_in_int8 or bracketed) and value.is_graph_output():
             value.name, plain.name, plain.type = f"{name}.exact", name, value.type
             self._graph.outputs[self._graph.outputs.index(value)] = plain
 

@@ -10,9 +10,8 @@ import onnx
 import onnx_ir as ir
 from onnx import TensorProto, helper
 
-from ustk.calibration.placement import SYMMETRIC, activated
+from ustk.calibration.placement import SYMMETRIC, activated, biased
 from ustk.calibration.qdq import Plan, quantize, simulator
-from ustk.calibration.weighted import bias_port
 from ustk.runtimes.runner import Graph
 
 SWITCH = "int8.layer"
@@ -20,8 +19,7 @@ SWITCH = "int8.layer"
 
 def _with_followers(node: ir.Node) -> list[ir.Node]:
     """A layer, with the bias and the ReLU that are quantized along with it."""
-    adder, _ = bias_port(node) or (node, 0)
-    last = activated(adder.outputs[0]).producer()
+    adder, last = biased(node).producer(), activated(biased(node)).producer()
     return [each for each in dict.fromkeys((node, adder, last)) if each]
 
 

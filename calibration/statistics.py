@@ -19,7 +19,14 @@ import onnx_ir as ir
 from ustk.calibration.equalization import Equalization, Spread, equalize
 from ustk.calibration.gptq import InputMoments, Rounded, round_layer
 from ustk.calibration.intermediates import showing
-from ustk.calibration.placement import ONNX_RUNTIME, OPENVINO, activated, place, rounds_result
+from ustk.calibration.placement import (
+    CORE_ML,
+    ONNX_RUNTIME,
+    OPENVINO,
+    activated,
+    place,
+    rounds_result,
+)
 from ustk.calibration.ranges import BINS, LEVELS, RULES, Counts, Ranges, count_into, range_of
 from ustk.calibration.weighted import Floats, Weighted, constant, sole_reader, weighted_layers
 from ustk.runtimes.errors import CheckFailed
@@ -38,6 +45,8 @@ class Calibration:
     equalization: Equalization
     ranges: dict[str, Ranges]  # by rule, of the equalized tensors
     moments: dict[str, InputMoments]
+    # By rule, of the smoothed tensors that no layer reads, for a runtime that leaves them uneven.
+    unsmoothed: dict[str, Ranges]
     _rounded: dict[tuple[Weighted, bool], Rounded] = field(default_factory=dict)
 
     def rounded(self, layer: Weighted, *, pair_safe: bool) -> Rounded:
@@ -92,7 +101,10 @@ class Calibrator:
         self._graph = graph = ir.from_proto(model).graph
         self._layers = weighted_layers(graph)
         placements = (place(graph, self._layers, profile) for profile in (ONNX_RUNTIME, OPENVINO))
-        tensors = [value for each in placements for value in each.tensors]  # none wants others
+        tensors = [value for each in placements for value in each.tensors]
+        # Those that only a bracket rounds get a range, but no say in the equalization.
+        self._evened = {str(value.name) for value in tensors}
+        tensors += place(graph, self._layers, CORE_ML).tensors
         axes = defaultdict[str, set[int]](set)
         for layer in self._layers.values():
             axes[layer.input].add(layer.axis)
@@ -105,7 +117,7 @@ class Calibrator:
             str(v.name): ends for v in tensors if (ends := _flat_outside(v))
         }
         self._large = {str(v.name) for v in tensors if _places(v) >= LARGE_MAP}
-        self._addends = list(_rectified_addends(graph))
+        self._addends = [pair for pair in _rectified_addends(graph) if self._evened >= set(pair)]
         self._run = showing(model, self._axes)
         self._ports = [port.name for port in model.graph.output]
 
@@ -113,6 +125,7 @@ class Calibrator:
         self._sums = defaultdict[str, Any](float)
         self._equalization, self._patches = Equalization(), 0
         self._counts: dict[str, Counts] = defaultdict(lambda: np.zeros(BINS, np.intp))
+        self._unsmoothed: dict[str, Counts] = {}
         self._moments = {name: InputMoments(layer) for name, layer in self._layers.items()}
 
     @staticmethod
@@ -150,29 +163,40 @@ class Calibrator:
             variance = (squares / calls - (values / calls) ** 2).clip(0)
             low, high = self._extremes[name]
             spreads[name] = Spread(low, high, np.sqrt(variance).astype(np.float32))
+        spreads = {name: spread for name, spread in spreads.items() if name in self._evened}
         self._equalization = equalize(self._graph, self._layers, spreads, self._smoothable)
+        unread = self._equalization.smoothed.keys() - {each.input for each in self._layers.values()}
+        self._unsmoothed = {name: np.zeros(BINS, np.intp) for name in unread}
         self._patches = max(PATCHES, LEAST_PATCHES // frames)
         for name, ends in self._extremes.items():  # which a sample would miss
-            count_into(self._counts[name], self._equalization.stored(name, ends))
+            self._count(name, ends)
+
+    def _count(self, name: str, values: Floats) -> None:
+        count_into(self._counts[name], self._equalization.stored(name, values))
+        if name in self._unsmoothed:
+            count_into(self._unsmoothed[name], values * self._equalization.folded.get(name, 1))
 
     def second_pass(self, inputs: Tensors) -> Tensors:
         tensors, stored = inputs | self._run(inputs), self._equalization.stored
         for name, axis in self._axes.items():
             if not np.isfinite(sample := _sample(self._by_channel(tensors[name], axis))).all():
                 raise _not_finite(name)
-            count_into(self._counts[name], stored(name, self._live(name, sample)))
+            self._count(name, self._live(name, sample))
         for name, layer in self._layers.items():
             values = tensors[layer.input]
             values = values if layer.axis == 1 else self._by_channel(values, -1)
             self._moments[name].observe(values, self._patches, partial(stored, layer.input))
         return {port: tensors[port] for port in self._ports}
 
-    def calibration(self) -> Calibration:
-        ranges = {
+    def _ranges(self, histograms: dict[str, Counts]) -> dict[str, Ranges]:
+        return {
             rule: {
                 name: range_of(counts, rule if name in self._large else "extremes")
-                for name, counts in self._counts.items()
+                for name, counts in histograms.items()
             }
             for rule in RULES
         }
-        return Calibration(self._layers, self._equalization, ranges, self._moments)
+
+    def calibration(self) -> Calibration:
+        ranges, unsmoothed = self._ranges(self._counts), self._ranges(self._unsmoothed)
+        return Calibration(self._layers, self._equalization, ranges, self._moments, unsmoothed)

@@ -128,7 +128,8 @@ NETWORKS = [Residual, Mobile, Transformer]
 def test_uneven_channels_survive_int8(network, target, tmp_path, monkeypatch):
     traced, folder = calibrated(network), tmp_path / "x"
     saved = open_saved(folder, write_stages(traced, target, "int8", folder))
-    assert error_of(saved.steps, traced) < 0.05
+    # A bracket also rounds what the float head reads, and to only 7 bits after a ReLU.
+    assert error_of(saved.steps, traced) < (0.06 if target_for(target).PROFILE.brackets else 0.05)
     [stage], [own] = saved.manifest.stages, traced.stages
     assert stage.int8_share > 0.7
     if saved.bundle:

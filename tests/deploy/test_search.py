@@ -95,12 +95,10 @@ def test_auto_times_a_rescued_export_again(job, tmp_path, monkeypatch, rescued_m
     assert report.rescue.found and (report.int8 is not None) == (chosen == "int8")
 
 
-def test_simulated_targets_share_one_search(job, tmp_path, capsys, no_hardware):
-    job.traced.chosen.clear()
+def test_the_search_counts_what_a_bracket_rounds(job, tmp_path, no_hardware):
     job.settings = Settings(tmp_path, "int8", threads=1)
-    first, second = job.to("tensorrt"), job.to("coreml")
-    assert first.rescue == second.rescue and second.rescue.found
-    assert capsys.readouterr().err.count("plain int8 missed") == 1
+    report = job.to("coreml")
+    assert report.passed and "6" in [each.layer for each in report.rescue.to_float]
 
 
 def test_a_choice_holds_probabilities_to_the_rate_of_changed_classes():

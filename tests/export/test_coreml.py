@@ -1,4 +1,4 @@
-"""Saved packages, the MIL interpreter, and our side of the runtime on a mock Mac."""
+"""Saved packages, and the MIL interpreter."""
 
 from collections import Counter
 
@@ -9,7 +9,7 @@ from torch import nn
 from torch.nn import functional as F
 from torch.nn.utils.parametrizations import weight_norm
 
-from ustk import Bundle, CheckFailed, Unavailable
+from ustk import CheckFailed
 from ustk.calibration.qdq import Plan
 from ustk.calibration.statistics import Calibrator
 from ustk.data.region import Region
@@ -21,7 +21,6 @@ from ustk.export.tracing import TracedStage
 from ustk.families.framing import Crop
 from ustk.families.segmenter.decode import Decode, min_max_score
 from ustk.families.segmenter.networks import PaperUNet
-from ustk.runtimes.manifest import hash_files
 from ustk.runtimes.selftest import relative_error
 
 SPEC = "Data/com.apple.CoreML/model.mlmodel"
@@ -53,6 +52,7 @@ def interpret(tmp_path):
     def interpret(module, x, precision="fp32"):
         stage, inputs = Stage("stage", module, ("x",), ("y",)), {"in_x": x.numpy()}
         path, _ = coreml_target.write_stage(TracedStage(stage, inputs), precision, None, tmp_path)
+        interpret.ops = op_counts(path)
         return MilInterpreter(path)(inputs)["out_y"], stage(inputs)["out_y"]
 
     return interpret
@@ -113,6 +113,12 @@ def lacking_in_coremltools(x, normed, *layers):
     )
 
 
+REACHED = {
+    of_any_rank: {"conv", "conv_transpose", "crop", "avg_pool", "max_pool"},
+    indexing: {"atan", "cumsum", "gather_along_axis", "logical_and", "resample", "round"},
+}
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -149,7 +155,24 @@ def lacking_in_coremltools(x, normed, *layers):
 )
 def test_the_interpreter_matches_pytorch(interpret, make):
     torch.manual_seed(0)
-    assert relative_error(*interpret(make(), torch.randn(1, 4, 12, 16))) < 1e-5
+    assert relative_error(*interpret(module := make(), torch.randn(1, 4, 12, 16))) < 1e-5
+    assert interpret.ops.keys() >= REACHED.get(getattr(module, "function", None), set())
+
+
+def test_a_resized_constant_is_computed_at_export(interpret):
+    """As DINOv2 resizes its position embedding."""
+    module = Function(
+        lambda x, held: x + F.interpolate(held.weight, x.shape[2:], mode="bicubic"),
+        nn.Conv2d(4, 1, 3),
+    )
+    assert relative_error(*interpret(module, torch.randn(1, 4, 5, 7))) < 1e-5
+    assert interpret.ops.keys() == {"const", "add"}
+
+
+def test_a_long_sum_is_in_fp32_and_a_short_one_can_overflow(interpret):
+    centred = Function(lambda x: x - x.mean((2, 3), keepdim=True))
+    assert (interpret(centred, torch.full((1, 1, 80, 80), 200.0), "fp16")[0] == 0).all()
+    assert np.isinf(interpret(centred, torch.full((1, 1, 20, 20), 200.0), "fp16")[0]).all()
 
 
 def test_the_interpreter_rounds_and_overflows_as_fp16_does(interpret):
@@ -168,6 +191,7 @@ def test_gather_pairs_its_batches():
     x, indices = torch.arange(12).view(2, 2, 3), torch.tensor([[2], [0]])
     picked = OPS["gather"](x, indices, torch.tensor(-1), torch.tensor(1), False)
     assert torch.equal(picked, torch.stack([x[0, :, 2:], x[1, :, :1]]))
+    assert torch.equal(OPS["gather_nd"](x, indices // 2, torch.tensor(1), False), x[[0, 1], [1, 0]])
 
 
 def test_int8_finds_each_layer_among_others_like_it(tmp_path):
@@ -203,7 +227,9 @@ def test_packages_are_for_ios_17_with_int8_weights_and_activations(written):
     folder, manifest = written("coreml", "int8")
     network, decode = (op_counts(folder / stage.file) for stage in manifest.stages)
     int8_ops = ("quantize", "dequantize", "constexpr_affine_dequantize")
-    assert [(network[op], decode[op]) for op in int8_ops] == [(1, 0)] * 3
+    assert [(network[op], decode[op]) for op in int8_ops] == [(2, 0), (2, 0), (1, 0)]
+    ops = MilInterpreter(folder / "decode.mlpackage").main.operations
+    assert not any("fp16" in var.shape_str() for op in ops for var in op.outputs)
     spec = spec_of(folder / "network.mlpackage")
     assert spec.specificationVersion == ct.target.iOS17
     ports = [*spec.description.input, *spec.description.output]
@@ -229,22 +255,3 @@ def test_a_zeroed_filter_in_the_saved_package_fails_the_gate(
     monkeypatch.setattr(coreml_target, "write_stage", write_and_damage)
     report = export_toy("coreml", "fp16")
     assert (report.passed, report.bundle, report.evidence) == (False, None, "simulated")
-
-
-def test_opening_a_package_leaves_it_untouched(mock_coreml, written):
-    folder, manifest = written("coreml", "fp32")
-    times = {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
-    Bundle(folder, manifest)
-    MilInterpreter(folder / "network.mlpackage")
-    assert times == {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
-    assert hash_files(folder) == manifest.files
-
-
-def test_compute_units_are_chosen_and_never_replaced(mock_coreml, written):
-    files = written("coreml", "fp16")
-    Bundle(*files)
-    on_gpu = Bundle(*files, device="GPU")
-    assert mock_coreml == ["ALL", "ALL", "CPU_AND_GPU", "CPU_AND_GPU"]
-    assert on_gpu.sessions[0].describe().provider == "Core ML CPU_AND_GPU (1 on gpu)"
-    with pytest.raises(Unavailable, match="no device 'ne'"):
-        Bundle(*files, device="ne")

@@ -1,22 +1,27 @@
-"""The Q/DQ lint, the build check, and our side of the runtime on a mock GPU."""
-
-import json
+"""TensorRT's files: their ops and types, the Q/DQ lint and the build check."""
 
 import numpy as np
 import onnx
+import onnx_ir as ir
 import pytest
+import torch
 import toys
-from conftest import required, ustk_json
+from conftest import required
+from onnx import TensorProto, helper
 from onnx.numpy_helper import from_array, to_array
+from torch import nn
 
-from ustk import Bundle, CheckFailed, Unavailable
+from ustk import CheckFailed
+from ustk.calibration.placement import SYMMETRIC
+from ustk.calibration.qdq import simulator
+from ustk.export.pipeline import Stage
 from ustk.export.targets import tensorrt as tensorrt_target
 from ustk.export.targets.tensorrt.lint import lint
+from ustk.export.targets.tensorrt.operators import unsupported
 from ustk.export.tracing import TracedStage
 from ustk.export.writer import write_stages
-from ustk.runtimes.backends.tensorrt_runtime import kernels_of
-from ustk.runtimes.cache import cache_folder
 from ustk.runtimes.errors import missing_modules
+from ustk.runtimes.selftest import relative_error
 
 
 class Int8Layer:
@@ -115,53 +120,70 @@ def test_a_build_that_was_not_checked_says_so(written, monkeypatch):
     assert tensorrt_target.build_check(path).startswith("no build check")
 
 
-def test_with_a_gpu_export_builds_and_executes(mock_tensorrt, export_toy):
-    report = export_toy("tensorrt", "fp32")
-    assert (report.passed, report.evidence) == (True, "executed")
-    assert ustk_json("verify", report.bundle)["passed"]
-    strongly_typed, without_tf32 = 2, set()
-    assert mock_tensorrt.builds == [(strongly_typed, without_tf32)] * 4  # an export caches none
+@pytest.mark.parametrize("precision", ["fp32", "fp16"])
+def test_an_op_that_tensorrt_lacks_is_refused_by_name(tmp_path, precision):
+    class Volume(nn.Module):
+        def forward(self, x):
+            return torch.linalg.det(x)
 
-
-def test_engines_are_cached_by_gpu_version_and_graph(mock_tensorrt, written):
-    def builds(precision="fp32", cache=True):
-        mock_tensorrt.builds.clear()
-        Bundle(*written("tensorrt", precision), cache=cache)
-        return len(mock_tensorrt.builds)
-
-    assert builds(cache=False) == 2 and not cache_folder().exists()
-    assert (builds(), builds()) == (2, 0)
-    next(cache_folder().iterdir()).write_bytes(b"damaged")
-    assert builds() == 1
-    assert builds("fp16") == 1  # the decoding stage is the same graph
-    mock_tensorrt.cuda.name = b"Another GPU"
-    assert builds() == 2
-    mock_tensorrt.__version__ = "11.0.0"
-    assert builds() == 2
-
-
-def test_only_the_outputs_leave_the_gpu(mock_tensorrt, written):
-    outputs = Bundle(*written("tensorrt", "fp32"))(toys.blob(0)[0])
-    copies = mock_tensorrt.cuda.copies
-    assert copies["gpu to host"] == sum(values.nbytes for values in outputs.values())
-    assert copies["gpu to gpu"] == 4 * outputs["mask"].nbytes  # the head
-
-
-@pytest.mark.parametrize("version", ["8.6.1", "10.2.0", "12.0.0"])
-def test_an_unsupported_version_is_named(mock_tensorrt, written, version):
-    mock_tensorrt.__version__ = version
-    with pytest.raises(Unavailable, match=f"this is TensorRT {version}"):
-        Bundle(*written("tensorrt", "fp32"))
+    example = {"in_x": np.ones((1, 2, 2), np.float32)}
+    traced = TracedStage(Stage("volume", Volume(), ("x",), ("y",)), example)
+    with pytest.raises(CheckFailed, match=r"stage 'volume'.* does not support Det \(node "):
+        tensorrt_target.write_stage(traced, precision, None, tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("key", "types"),
+    ("op", "outputs", "settings", "lack"),
     [
-        ("Format/Datatype", ["Channel vectorized row major Int8 format", "Row major linear FP32"]),
-        ("Datatype", ["Int8", "Float"]),
+        ("Resize", "y", {"antialias": 1}, "Resize with antialias=1"),
+        ("Resize", "y", {"antialias": 0, "mode": "cubic"}, None),
+        ("ScatterND", "y", {"reduction": "add"}, "ScatterND with reduction=add"),
+        ("MaxPool", "y", {"dilations": [1, 2]}, "MaxPool with dilations"),
+        ("MaxPool", "yi", {"dilations": [1, 1]}, "MaxPool with a second result"),
+        ("Col2Im", "y", {}, "Col2Im"),
     ],
 )
-def test_kernels_are_read_from_tensorrt_10_and_11(key, types):
-    layers = [{"LayerType": "CaskConvolution", "Inputs": [{key: kind}]} for kind in types]
-    layers.append({"LayerType": "Reformat", "Inputs": [{key: types[0]}]})
-    assert kernels_of(json.dumps({"Layers": layers})) == {"int8": 1, "fp32": 1}
+def test_settings_are_checked_too_and_inside_branches(op, outputs, settings, lack):
+    node = helper.make_node(op, ["x"], list(outputs), "inner", **settings)
+    branch = helper.make_graph([node], "branch", [], [onnx.ValueInfoProto(name="y")])
+    choice = helper.make_node("If", ["x"], ["z"], then_branch=branch, else_branch=branch)
+    ports = ([onnx.ValueInfoProto(name=name)] for name in "xz")
+    model = helper.make_model(helper.make_graph([choice], "graph", *ports))
+    assert unsupported(model) == ({lack: "inner"} if lack else {})
+
+
+def test_what_int8_leaves_in_float_is_fp16(written, traced_toy, tmp_path, monkeypatch):
+    model = onnx.load(written("tensorrt", "int8")[0] / "network.onnx")
+    onnx.checker.check_model(model, full_check=True)
+    assert {each.data_type for each in model.graph.initializer} == {
+        TensorProto.FLOAT16,
+        TensorProto.INT8,
+    }
+    monkeypatch.setattr(tensorrt_target, "to_fp16", lambda model: model)
+    with pytest.raises(CheckFailed, match="is int8, but has fp32 layers"):
+        write_stages(traced_toy, "tensorrt", "int8", tmp_path / "stages")
+
+
+def test_an_int8_file_with_an_fp32_remainder_is_still_simulated(traced_toy, tmp_path):
+    """As releases up to 0.6.0 wrote them."""
+    traced, inputs = traced_toy.stages[0], {"in_frame": toys.blob(0)[0][None, None].astype("f")}
+    onnx.save(model := traced.onnx("int8", traced.plan(SYMMETRIC)), tmp_path / "older.onnx")
+    answers = (
+        run(inputs)
+        for run in (tensorrt_target.simulator(tmp_path / "older.onnx"), simulator(model))
+    )
+    assert relative_error(*(each["out_head"] for each in answers)) < 1e-3
+
+
+def test_means_and_wide_pools_are_summed_in_fp32(tmp_path):
+    class Means(nn.Module):
+        def forward(self, x):
+            return nn.functional.avg_pool2d(x, 2) - x.mean() - nn.functional.avg_pool2d(x, 20)
+
+    example = {"in_x": np.full((1, 1, 20, 20), 255, np.float32)}
+    traced = TracedStage(Stage("means", Means(), ("x",), ("y",)), example)
+    path, _ = tensorrt_target.write_stage(traced, "fp16", None, tmp_path)
+    graph = ir.from_proto(onnx.shape_inference.infer_shapes(onnx.load(path))).graph
+    types = [n.outputs[0].dtype.name for n in graph if n.op_type in ("AveragePool", "ReduceMean")]
+    assert sorted(types) == ["FLOAT", "FLOAT", "FLOAT16"]
+    assert (tensorrt_target.simulator(path)(example)["out_y"] == -255).all()

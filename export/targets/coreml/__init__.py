@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ustk.calibration.placement import SYMMETRIC
+from ustk.calibration.placement import CORE_ML, WEIGHT_ONLY
 from ustk.calibration.qdq import Plan
-from ustk.export.targets.coreml.int8 import quantize_program, twins
-from ustk.export.targets.coreml.interpreter import MilInterpreter
+from ustk.export.targets.coreml.int8 import quantize_program
+from ustk.export.targets.coreml.interpreter import MilInterpreter, terms
 from ustk.export.targets.coreml.lowering import lowered
+from ustk.export.targets.coreml.matching import twins
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.backends.coreml_runtime import coremltools
 from ustk.runtimes.errors import CheckFailed
@@ -21,8 +22,15 @@ from ustk.runtimes.runner import Graph
 
 ct = coremltools()
 
+# A device may add in fp16, so a longer sum stays in fp32. That takes it off the Neural Engine.
+LONGEST_SUM = 4096
+
 PACKAGES = ("coremltools",)
-PROFILE = SYMMETRIC
+PROFILE, WEIGHT_ONLY_PROFILE = CORE_ML, WEIGHT_ONLY
+ABOUT = (
+    "int8 arithmetic needs the Neural Engine of an A17 Pro, an M4 or a later chip, and can be "
+    "slower elsewhere. For older chips, --weight-only halves the size and computes in fp16."
+)
 
 
 def write_stage(
@@ -36,7 +44,9 @@ def write_stage(
         if "coreml" not in traced.programs:
             traced.programs["coreml"] = lowered(stage.module, stage.arguments(traced.example))
         # The Neural Engine computes in fp16, so that is what int8 leaves in float.
-        floats = ct.precision.FLOAT32 if precision == "fp32" else ct.precision.FLOAT16
+        floats = ct.precision.FLOAT32
+        if precision != "fp32":
+            floats = ct.transform.FP16ComputePrecision(lambda op: terms(op) <= LONGEST_SUM)
         try:
             program = ct.convert(
                 traced.programs["coreml"],
@@ -52,7 +62,10 @@ def write_stage(
             quantize_program(program, traced, plan)
         # The program has its types already: FLOAT32 here means that they are left as they are.
         ct.convert(program, compute_precision=ct.precision.FLOAT32, **shared).save(str(path))
-    return path, ""
+    return (
+        path,
+        "int8 weights, and fp16 arithmetic" if plan and not plan.profile.activations else "",
+    )
 
 
 def simulator(path: Path) -> Graph:

@@ -1,5 +1,6 @@
 """Runs a saved Core ML package where Core ML cannot: a simulator for the gate, and no more."""
 
+import math
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from ustk.export.targets.coreml.ops import OPS
+from ustk.export.targets.coreml.ops import OPS, Op
 from ustk.runtimes.backends.coreml_runtime import coremltools
 from ustk.runtimes.errors import CheckFailed
 from ustk.runtimes.runner import Tensors
@@ -26,6 +27,21 @@ TYPES = {
     "uint8": torch.uint8,
     "bool": torch.bool,
 }
+# The sum that each makes on the way, from its result and the number of its terms.
+SUMS: dict[str, Op] = {
+    "avg_pool": torch.mul,
+    "reduce_l1_norm": lambda total, _: total,
+    "reduce_l2_norm": lambda root, _: root**2,
+    "reduce_mean": torch.mul,
+    "reduce_sum": lambda total, _: total,
+}
+
+
+def terms(op: Any) -> int:
+    """How many values it adds up for each of its own, if it is one of SUMS."""
+    if op.op_type == "avg_pool":
+        return math.prod(op.kernel_sizes.val.tolist())
+    return math.prod(op.x.shape) // math.prod(op.outputs[0].shape) if op.op_type in SUMS else 1
 
 
 @cache
@@ -40,7 +56,10 @@ def _rounded(value: Any, variable: Any) -> torch.Tensor:
 
 
 class MilInterpreter:
-    """Each op is computed in fp32, and its result is rounded to the type that it declares."""
+    """Each op is computed in fp32, and its result is rounded to the type that it declares.
+
+    A mean or a norm also overflows where its sum would in that type.
+    """
 
     def __init__(self, package: Path) -> None:
         # The file within: coremltools rewrites Manifest.json whenever it opens a package.
@@ -88,6 +107,9 @@ class MilInterpreter:
                 raise CheckFailed(
                     f"the MIL interpreter cannot run {op.op_type} as {op.name} uses it"
                 )
+            if op.op_type in SUMS:
+                total = _rounded(SUMS[op.op_type](result, terms(op)), variable)
+                result = result.where(total.isfinite(), total)
             values[variable.name] = _rounded(result, variable)
 
     @torch.inference_mode()

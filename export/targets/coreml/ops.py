@@ -171,16 +171,19 @@ def expand_dims(x: Tensor, axes: Tensor) -> Tensor:
     return x
 
 
+def _by_batch(pick: Op, x: Tensor, indices: Tensor, batches: int) -> Tensor:
+    """Each item along the first so many axes has indices of its own."""
+    if not batches:
+        return pick(x, indices.long())
+    pairs = zip(x, indices, strict=True)
+    return torch.stack([_by_batch(pick, own, places, batches - 1) for own, places in pairs])
+
+
 def gather(
     x: Tensor, indices: Tensor, axis: Tensor, batch_dims: Tensor, validate_indices: Tensor
 ) -> Tensor:
-    def picked(x: Tensor, indices: Tensor, axis: int, batches: int) -> Tensor:
-        if not batches:
-            return x[(slice(None),) * axis + (indices.long(),)]
-        pairs = zip(x, indices, strict=True)
-        return torch.stack([picked(*pair, axis - 1, batches - 1) for pair in pairs])
-
-    return picked(x, indices, int(axis) % x.ndim, int(batch_dims))
+    ahead = (slice(None),) * (int(axis) % x.ndim - int(batch_dims))
+    return _by_batch(lambda x, places: x[(*ahead, places)], x, indices, int(batch_dims))
 
 
 def gather_along_axis(x: Tensor, indices: Tensor, axis: Tensor, validate_indices: Tensor) -> Tensor:
@@ -188,8 +191,7 @@ def gather_along_axis(x: Tensor, indices: Tensor, axis: Tensor, validate_indices
 
 
 def gather_nd(x: Tensor, indices: Tensor, batch_dims: Tensor, validate_indices: Tensor) -> Tensor:
-    _require(not batch_dims, "gather_nd over batches")
-    return x[indices.long().unbind(-1)]
+    return _by_batch(lambda x, places: x[places.unbind(-1)], x, indices, int(batch_dims))
 
 
 def scatter_nd(

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import onnx
 
-from ustk.calibration import qdq
-from ustk.calibration.fp16 import rounding_session
-from ustk.calibration.placement import SYMMETRIC
+from ustk.calibration.fp16 import rounding_session, to_fp16
+from ustk.calibration.placement import TENSORRT
 from ustk.calibration.qdq import Plan
 from ustk.export.targets.onnx import tap as tap
 from ustk.export.targets.tensorrt.lint import lint
+from ustk.export.targets.tensorrt.operators import fp32_layers, unsupported
 from ustk.export.tracing import TracedStage
 from ustk.runtimes.backends import tensorrt_builder
 from ustk.runtimes.errors import CheckFailed, missing_modules
@@ -21,16 +21,30 @@ from ustk.runtimes.manifest import Precision
 from ustk.runtimes.runner import Graph
 
 PACKAGES = ("onnxruntime",)
-PROFILE = SYMMETRIC
+PROFILE = TENSORRT
+ABOUT = (
+    "The bundle holds ONNX files and no engines, because an engine suits only one GPU and one "
+    "version of TensorRT. They are built on the device at the first load, which can take minutes."
+)
 
 
 def write_stage(
     traced: TracedStage, precision: Precision, plan: Plan | None, folder: Path
 ) -> tuple[Path, str]:
     path = folder / f"{traced.stage.name}.onnx"
-    onnx.save(traced.onnx(precision, plan), path)
+    model = traced.onnx(precision, plan)
+    model = to_fp16(model) if plan else model
+    if lacking := unsupported(model):
+        uses = ", ".join(f"{op} (node {node})" for op, node in lacking.items())
+        raise CheckFailed(
+            f"TensorRT cannot build stage {traced.stage.name!r}: it does not support {uses}. "
+            "Write that part of the model with other ops, or use --target onnx."
+        )
+    if plan and (slow := fp32_layers(model)):
+        raise CheckFailed(f"{path.name} is int8, but has fp32 layers: {', '.join(slow[:5])}")
+    onnx.save(model, path)
     _linted(path)
-    return path, f"passed the Q/DQ lint; {build_check(path)}"
+    return path, f"TensorRT lists every op; passed the Q/DQ lint; {build_check(path)}"
 
 
 def build_check(path: Path) -> str:
@@ -52,9 +66,7 @@ def build_check(path: Path) -> str:
 
 
 def simulator(path: Path) -> Graph:
-    model = _linted(path)
-    int8 = any(node.op_type == qdq.Q for node in model.graph.node)  # and the rest is fp32
-    return qdq.simulator(model) if int8 else rounding_session(model)
+    return rounding_session(_linted(path))
 
 
 def _linted(path: Path) -> onnx.ModelProto:
