@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 from ustk.runtimes.errors import Unavailable, choose
 from ustk.runtimes.manifest import Manifest, Precision
-from ustk.runtimes.runner import Tensors
+from ustk.runtimes.runner import Graph, Tensors
 
 
 class Modules(NamedTuple):
@@ -52,7 +52,8 @@ class Session(Protocol):
     def __call__(self, inputs: Tensors) -> Tensors:
         """Port names to float32 arrays, or to handles on its own buffers.
 
-        A handle lasts until the next call. Later stages read it in place; `np.asarray` copies it.
+        A handle lasts until its tensor is written again. Later stages read it in place, and
+        `np.asarray` copies it.
         """
 
     def describe(self) -> Execution: ...
@@ -64,6 +65,26 @@ class Kernel(NamedTuple):
     names: list[str]  # of the graph's nodes or tensors that it stands for
     ms: float
     arithmetic: str | None  # of a convolution or a matrix product
+
+
+@runtime_checkable
+class Queued(Protocol):
+    """A session whose call returns before its device has done the work."""
+
+    def wait(self) -> None: ...
+
+
+def to_the_end(graph: Graph) -> Graph:
+    """For timing one stage."""
+    if not isinstance(graph, Queued):
+        return graph
+
+    def run(inputs: Tensors) -> Tensors:
+        outputs = graph(inputs)
+        graph.wait()
+        return outputs
+
+    return run
 
 
 @runtime_checkable

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ustk.runtimes.bundle import Bundle, load
-from ustk.runtimes.contract import runtime_for
+from ustk.runtimes.contract import runtime_for, to_the_end
 from ustk.runtimes.host import peak_memory_mb
 from ustk.runtimes.manifest import MANIFEST, read_manifest
 from ustk.runtimes.resize import Frame
@@ -66,7 +66,9 @@ def split_ms(
 
         return run
 
-    steps = [(wiring, timed(i, graph)) for i, (wiring, graph) in enumerate(bundle.steps)]
+    steps = [
+        (wiring, timed(i, to_the_end(graph))) for i, (wiring, graph) in enumerate(bundle.steps)
+    ]
     for frame in islice(cycle(frames), count):
         start = perf_counter()
         inputs = bundle.manifest.input.tensors(frame)

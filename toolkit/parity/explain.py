@@ -26,6 +26,7 @@ from ustk.parity.explanation import (
     StageFinding,
 )
 from ustk.progress import track
+from ustk.runtimes.contract import to_the_end
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import StageSpec
 from ustk.runtimes.resize import Frame
@@ -75,8 +76,8 @@ class StageStudy:
             self._alone.add(np.asarray(alone[port]), expected[port])
 
     def finding(self, *, timed: bool) -> StageFinding:
-        example = self._traced.example
-        times = repeat(lambda: self._saved(example), number=1, repeat=RUNS) if timed else []
+        example, run = self._traced.example, to_the_end(self._saved)
+        times = repeat(lambda: run(example), number=1, repeat=RUNS) if timed else []
         return StageFinding(
             stage=self._traced.stage.name,
             file=self._spec.file,
