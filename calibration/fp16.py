@@ -48,22 +48,27 @@ def to_fp16(model: onnx.ModelProto) -> onnx.ModelProto:
     return optimize(half)
 
 
-def rounding_session(model: onnx.ModelProto) -> OnnxSession:
+def rounding_session(model: onnx.ModelProto, *, narrows: bool = False) -> OnnxSession:
     """The graph on this CPU, unoptimised, so that each fp16 result and Q/DQ pair really rounds."""
-    widened = rounded_after_every_op(model)
+    widened = rounded_after_every_op(model, narrows=narrows)
     if any(node.op_type in PAIR for node in model.graph.node):  # weights need rounding only once
         fold_constants(widened, should_fold=lambda node: node.op_type in PAIR)
         remove_unused_nodes(widened)
     return OnnxSession(widened.SerializeToString(), optimize=False)
 
 
-def rounded_after_every_op(half: onnx.ModelProto) -> onnx.ModelProto:
-    """An fp32 copy of an fp16 graph that rounds, and overflows, wherever fp16 would."""
+def rounded_after_every_op(half: onnx.ModelProto, *, narrows: bool = False) -> onnx.ModelProto:
+    """An fp32 copy of an fp16 graph that rounds, and overflows, wherever fp16 would.
+
+    A processor that `narrows` computes the graph's fp32 in fp16 too.
+    """
     model = onnx.shape_inference.infer_shapes(half)
     graph = model.graph
-    halves = {
-        v.name for v in graph.value_info if v.type.tensor_type.elem_type == TensorProto.FLOAT16
-    }
+    types = {v.name: v.type.tensor_type.elem_type for v in graph.value_info}
+    halves = {name for name, kind in types.items() if kind == TensorProto.FLOAT16}
+    if narrows:
+        quantized = {node.input[0] for node in graph.node if node.op_type == "QuantizeLinear"}
+        halves |= {name for name, kind in types.items() if kind == TensorProto.FLOAT} - quantized
     del graph.value_info[:]
 
     attributes = [attribute for node in graph.node for attribute in node.attribute]

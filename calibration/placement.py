@@ -78,9 +78,12 @@ def never_worth_int8(model: onnx.ModelProto, profile: Profile) -> frozenset[str]
     """
     nodes, layers = list(model.graph.node), layers_of(model)
     names, total = frozenset(layer.name for layer in layers), sum(layer.work for layer in layers)
-    weighted = weighted_layers(ir.from_proto(model).graph).values()
+    graph = ir.from_proto(model).graph
+    weighted = weighted_layers(graph).values()
     first, last = names - after(nodes, names), names - before(nodes, names)
     spared = names - {layer.name for layer in weighted if layer.op in profile.layers}
+    if "MatMul" not in profile.layers:
+        spared |= {str(n.name) for n in graph if n.op_type == "Conv" and embeds_patches(n)}
     spared |= names & attention(nodes)
     spared |= set() if profile.first_layers else first
     spared |= set() if profile.last_layers else last

@@ -20,7 +20,9 @@ from hypothesis import strategies as st
 
 import ustk
 from ustk import BadInput, CheckFailed, Unavailable, custom
+from ustk.calibration.fp16 import rounding_session
 from ustk.deploy.matrix import read_matrix
+from ustk.deploy.options import Speed
 from ustk.export.loader import open_saved
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import target_for, write_stages
@@ -83,9 +85,11 @@ def test_decode_on_the_npu_fails_the_gate(export, monkeypatch):
     monkeypatch.setattr(
         qnn, "compile_stage", lambda path, _, chip: compile_stage(path, "fp16", chip)
     )
-    report = export("fp16")
+    assert not export("fp16").passed
+    monkeypatch.setattr(qnn, "rounding_session", lambda model, narrows: rounding_session(model))
+    report = export("fp16")  # with a simulator that is blind to it
     assert (report.passed, report.bundle, report.evidence) == (False, None, "emulated")
-    assert {check.evidence for check in report.missed} == {"emulated"}  # no simulator sees it
+    assert {check.evidence for check in report.missed} == {"emulated"}
 
 
 def test_on_the_chip_only_the_network_is_on_the_npu(export, request):
@@ -104,7 +108,7 @@ def test_fp32_and_a_budget_are_refused(export):
     with pytest.raises(BadInput, match="fp16 or int8"):
         export("fp32")
     with pytest.raises(BadInput, match="never timed"):
-        export("fp16", speed=ustk.deploy.options.Speed(budget_ms=5))
+        export("fp16", speed=Speed(budget_ms=5))
 
 
 def test_one_process_compiles_for_two_chips(qnn_emulator, traced_toy, written, tmp_path):
@@ -132,6 +136,32 @@ def test_a_node_that_the_npu_lacks_is_named(qnn_emulator, tmp_path):
     flow = replace(flow, stages=(flow.stages[0], replace(flow.stages[1], module=Determinant())))
     with pytest.raises(CheckFailed, match=r"cannot run .*\(Det\)"):
         write_stages(TracedPipeline(flow), "qnn", "fp16", tmp_path / "x", chip=CHIP)
+
+
+class Pooled(torch.nn.Module):
+    def forward(self, x):
+        return (
+            x.mean((2, 3), keepdim=True).as_strided((1, 8, 1, 1), (8, 1, 8, 8)).permute(0, 2, 3, 1)
+        )
+
+
+def test_patches_products_and_strides_compile_and_overflow_shows(qnn_emulator, tmp_path):
+    torch.manual_seed(0)
+    nn, flow = torch.nn, toys.segmenter(torch.nn.Identity())
+    convolutions = nn.Conv2d(1, 8, 8, stride=8), nn.Conv2d(8, 8, 3), nn.ReLU(), nn.Conv2d(8, 8, 1)
+    network = nn.Sequential(
+        *convolutions, Pooled(), nn.Linear(8, 4), toys.Scale(2e4), nn.Tanhshrink()
+    )
+    stage = replace(flow.stages[0], module=network)
+    traced = TracedPipeline(replace(flow, stages=(stage,), outputs=("head",)))
+    traced.calibrate(toys.blob(seed)[0] for seed in range(4))
+    saved = open_saved(
+        tmp_path / "x", write_stages(traced, "qnn", "int8", tmp_path / "x", chip=CHIP)
+    )
+    assert "Gather" in {node.op_type for node in traced.stages[0].fp32.graph.node}
+    assert 0 < saved.manifest.stages[0].int8_share < 1
+    assert 65504 < abs(traced.pipeline(FRAME)["head"]).max() < np.inf
+    assert not np.isfinite(run_stages(saved.steps, flow.inputs(FRAME))["head"]).all()
 
 
 def test_a_damaged_context_or_a_crash_is_an_error_and_no_answer(qnn_emulator, written, tmp_path):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import onnx
 
-from ustk.calibration import qdq
 from ustk.calibration.fp16 import rounding_session
 from ustk.calibration.intermediates import tapped
 from ustk.calibration.placement import CHEAP, MOVES, Profile
@@ -24,6 +23,10 @@ PACKAGES = ("onnxruntime", "onnxruntime-qnn")
 # An int8 op must write 8 bits, which a transformer's matrix products cannot afford.
 PROFILE = Profile(
     layers=("Conv",), joins=(*MOVES, "Add"), rounds_results=True, first_layers=True, stems=CHEAP
+)
+ABOUT = (
+    "auto takes fp16, since only the chip can show that int8 is faster. "
+    "For int8, which suits a convolutional network there, give --precision int8."
 )
 CONTEXT = ".context.onnx"
 MOST_NAMED = 8
@@ -60,9 +63,7 @@ def _graph(path: Path) -> onnx.ModelProto:
 
 
 def simulator(path: Path) -> Graph:
-    model = _graph(path)
-    int8 = any(node.op_type == qdq.Q for node in model.graph.node)
-    return qdq.simulator(model) if int8 else rounding_session(model)
+    return rounding_session(_graph(path), narrows=path.name.endswith(CONTEXT))
 
 
 def emulator(path: Path, chip: str) -> Graph:
