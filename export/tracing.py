@@ -4,7 +4,7 @@ import logging
 import random
 import warnings
 from ast import literal_eval
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -128,7 +128,6 @@ class TracedPipeline:
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline = pipeline
         self.original = self  # what the gate compares with, where this one is compressed
-        self.chosen: dict[Hashable, Any] = {}  # from this calibration, and good for many targets
         self.stages = [TracedStage(stage, {}) for stage in pipeline.stages]
         blank = pipeline.inputs(np.zeros(pipeline.input.shape[2:], np.uint8))
         record(pipeline.steps, [blank], {i: s.example.update for i, s in enumerate(self.stages)})
@@ -150,7 +149,6 @@ class TracedPipeline:
     def calibrate(self, frames: Iterable[Frame], track: Track = _untracked) -> None:
         """Observe each stage that may be int8 on the inputs that it really gets."""
         inputs = [self.pipeline.inputs(frame) for frame in frames]
-        self.chosen.clear()
         calibrators = {
             index: Calibrator(traced.fp32)
             for index, traced in enumerate(self.stages)

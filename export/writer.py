@@ -4,7 +4,6 @@ import errno
 import re
 from collections.abc import Mapping
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
@@ -17,6 +16,7 @@ from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import Converted, TracedPipeline, TracedStage
 from ustk.runtimes.contract import TARGETS, Runtime, chip_for
 from ustk.runtimes.errors import choose
+from ustk.runtimes.host import version_of
 from ustk.runtimes.manifest import (
     DROPS_COLOUR,
     NOTICE,
@@ -33,7 +33,7 @@ FAILED_WRITE = re.compile("iostream|FileWriter")  # as OpenVINO and coremltools 
 
 
 class Target(Protocol):
-    """A target is a module with these members."""
+    """A target is a module with these members, and may have an `ABOUT` for exports to print."""
 
     @property
     def PACKAGES(self) -> tuple[str, ...]:
@@ -183,6 +183,6 @@ def manifest_of(
         recipe=pipeline.recipe,
         derived_from_user_frames=pipeline.derived_from_user_frames,
         notice=NOTICE + "".join(text for text, holds in notices.items() if holds),
-        versions={name: version(name) for name in packages},
+        versions={name: version_of(name) for name in packages},
         files=files,
     )

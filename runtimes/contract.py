@@ -17,13 +17,16 @@ class Modules(NamedTuple):
     writer: str
     runtime: str
     for_chips: bool = False  # its files suit one chip, which the runtime's `chip_named` checks
+    weight_only: bool = False  # it can keep weights in int8 and compute in fp16
 
 
 TARGETS = {
     "onnx": Modules("ustk.export.targets.onnx", "ustk.runtimes.backends.onnx_runtime"),
     "openvino": Modules("ustk.export.targets.openvino", "ustk.runtimes.backends.openvino_runtime"),
     "tensorrt": Modules("ustk.export.targets.tensorrt", "ustk.runtimes.backends.tensorrt_runtime"),
-    "coreml": Modules("ustk.export.targets.coreml", "ustk.runtimes.backends.coreml_runtime"),
+    "coreml": Modules(
+        "ustk.export.targets.coreml", "ustk.runtimes.backends.coreml_runtime", weight_only=True
+    ),
     "qnn": Modules("ustk.export.targets.qnn", "ustk.runtimes.backends.qnn_runtime", for_chips=True),
 }
 DEFAULT_TARGETS = tuple(name for name, modules in TARGETS.items() if not modules.for_chips)

@@ -4,6 +4,7 @@ import os
 import platform
 import re
 import sys
+from importlib.metadata import PackageNotFoundError, packages_distributions, version
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,19 @@ def cpu_name() -> str:
 def cpu_features() -> list[str]:
     """The vector instructions that this process may use."""
     return np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
+
+
+def builds_of(module: str) -> list[str]:
+    """The packages that have installed it, as onnxruntime-gpu installs onnxruntime."""
+    return sorted(set(packages_distributions().get(module, ())))
+
+
+def version_of(package: str) -> str:
+    """Or that of the build which is installed in its place."""
+    try:
+        return version(package)
+    except PackageNotFoundError:
+        return version(next(iter(builds_of(package)), package))
 
 
 def usable_cores() -> int:

@@ -64,6 +64,7 @@ def test_with_no_hardware_and_no_options_the_gate_simulates_fp16(
     screen = run_ustk("export", "lesion", "--target", "tensorrt", "--target", "coreml").stdout
     assert screen.count("evidence: simulated") == 2
     assert " ms" not in screen
+    assert screen.count("auto chose fp16") == 2
     for target in ("tensorrt", "coreml"):
         assert (
             read_manifest(tmp_path / f"bundles/lesion-{target}-fp16").parity.evidence == "simulated"

@@ -15,6 +15,7 @@ from ustk import BadInput
 from ustk.data.dataset import open_dataset
 from ustk.data.masks import read_mask
 from ustk.folders import write_json
+from ustk.runtimes.host import version_of
 from ustk.tasks.mask import dice
 
 
@@ -147,6 +148,14 @@ def test_a_missing_extra_is_named(monkeypatch):
     assert not ustk_json("doctor")["extras"]["train"]
 
 
+def test_another_build_of_onnx_runtime_has_a_version_and_two_are_reported(monkeypatch):
+    builds = {"onnxruntime": ["onnxruntime-gpu", "onnxruntime"], "replaced": ["numpy"]}
+    assert "Keep one" not in run_ustk("doctor").stderr
+    monkeypatch.setattr("ustk.runtimes.host.packages_distributions", lambda: builds)
+    assert "Keep one" in run_ustk("doctor").stderr
+    assert version_of("replaced") == version_of("numpy")
+
+
 def test_doctor_and_models():
     assert "cpu" in ustk_json("doctor")["targets"]["onnx"]["devices"]
     models = ustk_json("models")
@@ -159,6 +168,8 @@ def test_doctor_and_models():
     [
         ("export lesion --target tpu", "no target 'tpu'"),
         ("export lesion --target onnx --precision int4", "int4"),
+        ("export lesion --target onnx --weight-only", "only for the target coreml"),
+        ("export lesion --target coreml --weight-only --precision fp16", "int8 or auto"),
         ("export liver --target onnx", "liver is neither"),
         ("export lesion --target onnx --data nowhere", "nowhere is not a folder"),
         ("export lesion --target onnx --data .", "holds no frames"),

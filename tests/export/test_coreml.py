@@ -1,6 +1,7 @@
 """Saved packages, and the MIL interpreter."""
 
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -236,6 +237,14 @@ def test_packages_are_for_ios_17_with_int8_weights_and_activations(written):
     assert all(
         port.type.multiArrayType.dataType == port.type.multiArrayType.FLOAT32 for port in ports
     )
+
+
+def test_weight_only_is_an_int8_export_with_no_quantizer(no_hardware, few_frames, export_toy):
+    report = export_toy("coreml", "auto", weight_only=True)
+    assert (report.passed, report.precision) == (True, "int8")
+    assert report.checked["network.mlpackage"] == "int8 weights, and fp16 arithmetic"
+    ops = op_counts(Path(report.bundle, "network.mlpackage"))
+    assert (ops["constexpr_affine_dequantize"], ops["quantize"]) == (1, 0)
 
 
 def test_a_zeroed_filter_in_the_saved_package_fails_the_gate(

@@ -29,7 +29,7 @@ def test_lesion_is_gated_verified_and_timed_on_the_device(target, precision, tmp
 def test_a_simulated_bundle_verifies_on_the_device(target, precision, tmp_path, monkeypatch):
     present(target)
     with monkeypatch.context() as patch:
-        for module in ("export.opening", "exporting.job"):
+        for module in ("export.loader", "deploy.job", "deploy.choice"):
             patch.setattr(f"ustk.{module}.needs_simulator", lambda *_: True)
         options = ["--target", target, "--precision", precision, "-o", tmp_path]
         [report] = ustk_json("export", "lesion", *options)
@@ -45,6 +45,9 @@ def test_without_the_runtime_nothing_is_run_or_timed(
     assert (report.precision, report.evidence) == ("fp16", "simulated")
     assert {check.evidence for check in report.checks} == {"simulated"}
     assert [trial.ms for trial in report.auto] == [None]
+    about, choice = report.notes
+    assert {"tensorrt": "built on the device", "coreml": "A17 Pro"}[target] in about
+    assert "auto chose fp16" in choice and "--precision int8" in choice
 
     Image.fromarray(toys.blob(0)[0]).save(tmp_path / "a.png")
     # bench starts a process, which must see the same missing hardware as this one.

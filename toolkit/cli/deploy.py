@@ -26,7 +26,14 @@ from ustk.cli.options import (
 from ustk.cli.output import exit_unless, print_json
 from ustk.cli.reports import finish, print_report, shown
 from ustk.data.dataset import open_dataset
-from ustk.deploy.options import ExportOptions, Settings, Speed, known_targets, require_chip
+from ustk.deploy.options import (
+    ExportOptions,
+    Settings,
+    Speed,
+    known_targets,
+    require_chip,
+    require_weight_only,
+)
 from ustk.families.tisa import MAX_STEPS
 from ustk.families.trust import MAX_POOLING
 from ustk.folders import refuse_inside_any_bundle
@@ -58,6 +65,9 @@ def export(
     chip: Annotated[
         str | None, typer.Option(help="The Snapdragon that qnn compiles for, such as SM8650.")
     ] = None,
+    weight_only: Annotated[
+        bool, typer.Option("--weight-only", help="For coreml: int8 weights, and fp16 arithmetic.")
+    ] = False,
     data: Annotated[Path | None, typer.Option(help=DATA_HELP, show_default="phantoms")] = None,
     compress: Annotated[
         bool, typer.Option("--compress", help="Remove the work that your frames do not need.")
@@ -109,6 +119,8 @@ def export(
     if len({folder.resolve().name.lower() for folder in folders}) < len(folders):
         raise BadInput("two of these models have the same name, and so would their bundles")
     require_chip(targets := known_targets(targets), chip)
+    if weight_only:
+        require_weight_only(targets, [precision])
     options = ExportOptions(
         steps=number_or("auto", steps, "--steps", MAX_STEPS),
         pooling=number_or("none", pooling, "--pooling", MAX_POOLING),
@@ -139,6 +151,7 @@ def export(
         notice,
         speed,
         chip,
+        weight_only,
     )
     cells = [(target, precision) for target in targets]
     jobs = ((f.resolve().name, export_of(f, options, dataset, settings), cells) for f in folders)

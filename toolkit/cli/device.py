@@ -30,7 +30,7 @@ from ustk.runtimes.baseline import Baseline
 from ustk.runtimes.bundle import load
 from ustk.runtimes.contract import TARGETS, runtime_for
 from ustk.runtimes.errors import EXTRAS, Unavailable, UstkError, missing_modules
-from ustk.runtimes.host import cpu_name, usable_cores
+from ustk.runtimes.host import builds_of, cpu_name, usable_cores
 from ustk.runtimes.timing import benchmark
 from ustk.tasks.registry import task_for
 
@@ -211,6 +211,11 @@ def doctor(as_json: Json = False) -> None:
         "cpu": cpu_name(),
         "cores": usable_cores(),
     }
+    if len(builds := builds_of("onnxruntime")) > 1:
+        complain(
+            f"{' and '.join(builds)} have overwritten each other's files. Keep one: "
+            f"pip uninstall -y {' '.join(builds)} && pip install {builds[-1]}"
+        )
     if as_json:
         print_json(machine | {"targets": targets, "extras": extras})
         return

@@ -149,6 +149,8 @@ def print_report(report: Report) -> None:
     if report.evidence != "executed":
         absent = report.chip or report.target
         say(f"{absent} itself has not run these files. Run ustk verify on the device.")
+    for note in report.notes if report.passed else ():
+        say(note)
 
 
 def shown(results: Iterable[Report | Unfinished], as_json: bool) -> list[Report | Unfinished]:

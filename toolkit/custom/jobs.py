@@ -13,7 +13,14 @@ from ustk.data.dataset import check_readable, open_dataset
 from ustk.data.variants import at_most
 from ustk.deploy.job import Export
 from ustk.deploy.loop import export_cells, require_targets
-from ustk.deploy.options import ExportOptions, Settings, Speed, known_targets, require_chip
+from ustk.deploy.options import (
+    ExportOptions,
+    Settings,
+    Speed,
+    known_targets,
+    require_chip,
+    require_weight_only,
+)
 from ustk.deploy.phantoms import phantom_dataset
 from ustk.export.loader import open_saved
 from ustk.export.pipeline import Pipeline
@@ -42,6 +49,7 @@ def export(
     data: Folder | None = None,
     precision: str = "auto",
     chip: str | None = None,
+    weight_only: bool = False,
     compress: bool = False,
     budget_ms: float | None = None,
     output: Folder = "bundles",
@@ -59,6 +67,8 @@ def export(
     targets = known_targets([targets] if isinstance(targets, str) else targets)
     require_chip(targets, chip)
     asked: Any = choose({p: p for p in ("auto", *get_args(Precision))}, precision, "precision")
+    if weight_only:
+        require_weight_only(targets, [asked])
     kept, changed = Path(keep_failed) if keep_failed else None, _changed(Limits(), limits)
     settings = Settings(
         Path(output),
@@ -73,6 +83,7 @@ def export(
         notice,
         Speed(compress, budget_ms),
         chip,
+        weight_only,
     )
     settings.speed.require_data(data is not None)
     dataset = None if data is None else ExportOptions().readable(Path(data))

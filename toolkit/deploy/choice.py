@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
 
-from ustk.calibration.placement import CHEAP
+from ustk.calibration.placement import CHEAP, WEIGHT_ONLY, Profile
 from ustk.calibration.search import Plans
 from ustk.data.dataset import Dataset
 from ustk.data.variants import COUNTS, at_most
@@ -82,7 +82,7 @@ class Choice:
         if precision == "int8":
             traced.calibrate(calibration_frames(traced, self._dataset), track)
             # In float, its first and last layers would be much of what time is left.
-            plans = traced.plans(replace(target_for(self._target).PROFILE, ends=CHEAP, stems=CHEAP))
+            plans = traced.plans(replace(self._profile, ends=CHEAP, stems=CHEAP))
             other._plans = inherited(traced, plans, self.rescue) if self.rescue else plans
         return other, other._build(precision)
 
@@ -95,9 +95,14 @@ class Choice:
         share = round(self.traced.int8_share(self._plans), 4)
         return Int8Gain(share=share, ms=self._times.get("int8"), fp32_ms=self._times.get("fp32"))
 
+    @property
+    def _profile(self) -> Profile:
+        own = target_for(self._target).PROFILE
+        return WEIGHT_ONLY if self._settings.is_weight_only(self._target) else own
+
     @cached_property
     def _plans(self) -> Plans:
-        return self.traced.plans(target_for(self._target).PROFILE)
+        return self.traced.plans(self._profile)
 
     @cached_property
     def _val(self) -> Census:
@@ -173,12 +178,8 @@ class Choice:
         def judge(plans: Plans) -> Report:
             return self.judge(unconverted(self.traced, self._target, plans))
 
-        chosen, settings = self.traced.chosen, self._settings
-        profile = target_for(self._target).PROFILE
-        if (key := (profile, repr(settings.limits), settings.rules)) not in chosen:
-            first = judge(self._plans)
-            chosen[key] = (self._plans, None) if first.passed else self._search(judge, first)
-        self._plans, self.rescue = chosen[key]
+        if not (first := judge(self._plans)).passed:
+            self._plans, self.rescue = self._search(judge, first)
         return self._build("int8")
 
 

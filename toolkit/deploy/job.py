@@ -16,6 +16,7 @@ from ustk.deploy.options import Asked, Settings
 from ustk.export.loader import SavedFiles, needs_simulator
 from ustk.export.pipeline import Pipeline
 from ustk.export.tracing import TracedPipeline
+from ustk.export.writer import target_for
 from ustk.folders import locked, new_folder, scratch_in
 from ustk.parity.census import Census
 from ustk.parity.channels import fitted_to_data
@@ -70,6 +71,8 @@ class Export:
         self.compressor = cache(partial(compressor_for, self.traced, self.dataset))
 
     def _precisions(self, target: str, asked: Asked) -> list[Precision]:
+        if asked == "auto" and self.settings.is_weight_only(target):
+            asked = "int8"
         if asked == "int8" and not self._allow_int8:
             raise BadInput(
                 f"int8 needs frames like those {self.traced.pipeline.model} will see. "
@@ -84,6 +87,18 @@ class Export:
         # int8 can be the slower, so `auto` takes it only where it can be timed.
         timed = self._allow_int8 and not needs_simulator(target, device)
         return [*floats, "int8"] if timed else floats
+
+    def _notes(self, target: str, asked: Asked, saved: SavedFiles) -> list[str]:
+        notes = [about] if (about := getattr(target_for(target), "ABOUT", None)) else []
+        precision = saved.manifest.precision
+        if asked == "auto" and precision != "int8" and not saved.bundle:
+            data = "" if self._allow_int8 else ", and --data with frames like those it will see"
+            notes.append(
+                f"auto chose {precision} and did not try int8, which can be the slower and cannot "
+                f"be timed without the device. For int8, add --precision int8{data}. Then compare "
+                "the two with ustk bench on the device."
+            )
+        return notes
 
     def _calibrate(self) -> None:
         self._announce("calibrating")
@@ -101,7 +116,7 @@ class Export:
                 f"--budget-ms needs {target}'s own runtime, since a simulator is never timed. "
                 "Export on the device, or use --compress."
             )
-        precisions = self._precisions(target, asked or settings.precision)
+        precisions = self._precisions(target, asked := asked or settings.precision)
         gating = self.dataset.split("test")
         column_for(gating, settings.rules.by)
         if self._census.originals < ORIGINALS.limit:
@@ -124,6 +139,7 @@ class Export:
             self._announce(f"gating {target} {precision}")
             chosen: dict[str, object] = {"auto": choice.trials, "rescue": choice.rescue}
             chosen["compression"] = compression
+            chosen["notes"] = self._notes(target, asked, saved)
             if precision == "int8":
                 chosen["int8"] = choice.gain_of(saved)
             phantoms = self._about["data"] == "phantoms"

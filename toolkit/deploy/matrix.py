@@ -16,6 +16,7 @@ from ustk.deploy.options import (
     Speed,
     known_targets,
     require_chip,
+    require_weight_only,
 )
 from ustk.models.config import find_model, is_builtin
 from ustk.parity.limits import Limits, Rules
@@ -41,6 +42,7 @@ class Table(ExportOptions):
         ("auto",), min_length=1
     )
     chip: str | None = None
+    weight_only: bool = False
     compress: bool = False
     budget_ms: float | None = None
     data: str | None = None
@@ -120,11 +122,14 @@ def _entry(own: Any, defaults: dict[str, Any], home: Path) -> Entry:
         notice=None if is_builtin(folder) and "notice" not in own else table.notice,
         speed=Speed(table.compress, table.budget_ms),
         chip=table.chip,
+        weight_only=table.weight_only,
     )
     settings.speed.require_data(table.data is not None)
     targets = known_targets(table.targets)
     if "chip" in own or any(TARGETS[target].for_chips for target in targets):
         require_chip(targets, table.chip)
+    if table.weight_only and "weight_only" in own:
+        require_weight_only(targets, table.precisions)
     cells = [*product(targets, dict.fromkeys(table.precisions))]
     return Entry(folder, None if table.data is None else path(table.data), options, settings, cells)
 

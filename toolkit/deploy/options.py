@@ -37,6 +37,15 @@ def require_chip(targets: Iterable[str], chip: str | None) -> None:
         raise BadInput(f"a chip is only for the target {takers}")
 
 
+def require_weight_only(targets: Iterable[str], precisions: Iterable[str]) -> None:
+    """It must change at least one export."""
+    takers = [name for name, modules in TARGETS.items() if modules.weight_only]
+    if not set(takers) & set(targets):
+        raise BadInput(f"weight-only int8 is only for the target {' or '.join(takers)}")
+    if not {"auto", "int8"} & set(precisions):
+        raise BadInput("weight-only is a kind of int8, so the precision must be int8 or auto")
+
+
 class ExportOptions(Record):
     """None leaves a choice to the model."""
 
@@ -122,3 +131,7 @@ class Settings:
     notice: str | None = None  # for the manifest of a user's own model, in place of ours
     speed: Speed = field(default_factory=Speed)
     chip: str | None = None
+    weight_only: bool = False
+
+    def is_weight_only(self, target: str) -> bool:
+        return self.weight_only and TARGETS[target].weight_only

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable
 from datetime import datetime, timezone
-from importlib.metadata import version
 from platform import python_version
 
 import numpy as np
@@ -14,6 +13,7 @@ from ustk.export.tracing import TracedPipeline
 from ustk.parity.limits import Limits
 from ustk.parity.record import record_of
 from ustk.parity.report import Limit, Provenance
+from ustk.runtimes.host import version_of
 from ustk.tasks.registry import metric_of
 
 LIBRARIES = ("numpy", "onnxruntime", "onnxscript")  # besides those that made the bundle
@@ -53,7 +53,7 @@ def provenance(saved: SavedFiles, traced: TracedPipeline, limits: Limits, data: 
         "graph_sha256": graph_sha256(traced),
         "int8_share": round(traced.share([stage.int8_share for stage in manifest.stages]), 4),
     }
-    versions = {name: version(name) for name in (*manifest.versions, *LIBRARIES)}
+    versions = {name: version_of(name) for name in (*manifest.versions, *LIBRARIES)}
     return Provenance(
         date=datetime.now(timezone.utc).date().isoformat(),
         weights_sha256=manifest.weights_sha256,

@@ -283,6 +283,7 @@ class Report(Parity):
     confidence: float | None = None  # at which the bounds had to meet their limits
     scales: dict[str, float] = {}  # what a check is a share of, such as a value's spread
     caveats: Sequence[str] = ()
+    notes: Sequence[str] = ()  # on the target, and on how the precision was chosen
     by: str | None = None
     groups: Sequence[Group] = ()
     provenance: Provenance | None = None

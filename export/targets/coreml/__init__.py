@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ustk.calibration.placement import CORE_ML, WEIGHT_ONLY
+from ustk.calibration.placement import CORE_ML
 from ustk.calibration.qdq import Plan
 from ustk.export.targets.coreml.int8 import quantize_program
 from ustk.export.targets.coreml.interpreter import MilInterpreter, terms
@@ -26,10 +26,10 @@ ct = coremltools()
 LONGEST_SUM = 4096
 
 PACKAGES = ("coremltools",)
-PROFILE, WEIGHT_ONLY_PROFILE = CORE_ML, WEIGHT_ONLY
+PROFILE = CORE_ML
 ABOUT = (
     "int8 arithmetic needs the Neural Engine of an A17 Pro, an M4 or a later chip, and can be "
-    "slower elsewhere. For older chips, --weight-only halves the size and computes in fp16."
+    "slower elsewhere. For older chips, --weight-only stores int8 and computes in fp16."
 )
 
 
