@@ -6,10 +6,21 @@ from typing import Annotated
 
 import typer
 
-from ustk.cli.options import Adaptive, Data, Device, Json, ModeOption, Split, Threads, number_or
+from ustk.cli.options import (
+    DATA_HELP,
+    Adaptive,
+    Device,
+    Json,
+    ModeOption,
+    Negatives,
+    Split,
+    Threads,
+    number_or,
+)
 from ustk.cli.output import print_json, print_metrics, print_table, say
 from ustk.data.colour import first_in_colour
 from ustk.data.dataset import check_readable, open_dataset
+from ustk.data.negatives import LABELLED, in_split, open_negatives
 from ustk.families.tisa import MAX_STEPS
 from ustk.folders import refuse_inside_any_bundle
 from ustk.models.config import (
@@ -60,7 +71,8 @@ def evaluate(
     subject: Annotated[
         str, typer.Argument(metavar="MODEL|BUNDLE", help="A built-in model, or a folder.")
     ],
-    data: Data,
+    data: Annotated[Path | None, typer.Option(help=DATA_HELP, show_default=False)] = None,
+    negatives: Negatives = None,
     split: Split = "test",
     steps: Annotated[
         str | None,
@@ -75,8 +87,10 @@ def evaluate(
     threads: Threads = None,
     as_json: Json = False,
 ) -> None:
-    """Score a model or a bundle against labels."""
+    """Score a model or a bundle against labels, and count the negatives that it accepts."""
     require("data")
+    if not (data or negatives):
+        raise BadInput("give --data, with labels to score against, or --negatives, or both")
     if output:
         require("plots")
         refuse_inside_any_bundle(output)
@@ -86,17 +100,19 @@ def evaluate(
 
     model: Callable[[Frame], Tensors]
     described: Described
-    drops_colour = False
+    bundle = None
     if Path(subject, MANIFEST).exists():
         for flag, value in asked.items():
             if value is not None:
                 raise BadInput(f"--{flag} is for models, and the bundle {subject} has it built in")
-        model = bundle = load(subject, device=device, threads=threads)
-        described = bundle.manifest
-        runtime, drops_colour = bundle.manifest.target, bundle.manifest.drops_colour
-        dataset = open_dataset(data, whole=bool(described.input.fixed_shape))
+        bundle = load(subject, device=device, threads=threads)
+    shape = bundle.manifest.input.fixed_shape if bundle else None
+    dataset = open_dataset(data, whole=bool(shape)) if data else None
+    others = in_split(open_negatives(negatives or [], whole=bool(shape)), split)
+    unlabelled = [sample for samples in others.values() for sample in samples]
+    if bundle:
+        model, described, runtime = bundle, bundle.manifest, bundle.manifest.target
     else:
-        dataset = open_dataset(data)
         folder = find_model(subject)
         if device or threads:
             raise BadInput(f"--device and --threads are for bundles, and {subject} is a model")
@@ -107,22 +123,29 @@ def evaluate(
         stored = load_model(folder)
         config = stored.config
         require_takers([name for name, value in asked.items() if value], [config])
-        options = family_for(config.family).scoring_options(stored, dataset.split(split))
+        frames = dataset.split(split) if dataset else unlabelled
+        options = family_for(config.family).scoring_options(stored, frames)
         model = described = stored.pipeline(**options | config.RECIPE.among(asked))
         runtime = "pytorch"
-    if not (task := task_for(described)).metric:
+    task = task_for(described)
+    if dataset and not task.metric:
         raise BadInput(f"{subject} {task.UNSCORED}")
-    samples = task.labelled(dataset).split(split, labelled=True)
+    if others and task.DECISION not in task.OUTPUTS:
+        raise BadInput(f"{subject} neither accepts nor rejects a frame. Drop --negatives.")
+    samples = task.labelled(dataset).split(split, labelled=True) if dataset else []
     if shape := described.input.fixed_shape:
-        check_readable(samples, shape)
+        check_readable(samples + unlabelled, shape)
     result = scoring.evaluate(model, task, samples)
+    accepted = {name: scoring.decisions(model, task, each) for name, each in others.items()}
+    metrics = result.metrics if samples else {}
+    metrics |= scoring.negative_metrics({LABELLED: result.negatives} | accepted)
     about = {"model": subject, "runtime": runtime, "evidence": "executed", "split": split}
     about |= {option: described.recipe[option] for option in SHOWN if option in described.recipe}
-    if drops_colour and first_in_colour(samples):
+    if bundle and bundle.manifest.drops_colour and first_in_colour(samples + unlabelled):
         about["warning"] = f"the data has colour, which this bundle dropped.{DROPS_COLOUR}"
     plots = []
-    roc = result.roc
-    if output:
+    roc = result.roc if samples else None
+    if output and samples:
         from ustk.evaluation.plots import plot_agreement, plot_distributions, plot_roc
 
         plots = [str(plot_agreement(*item, output)) for item in result.measured.items()]
@@ -130,6 +153,6 @@ def evaluate(
             plots.append(str(plot_distributions(task.metric, by_class, output)))
         plots += [str(plot_roc(roc, output))] if roc else []
     more = ({"plots": plots} if output else {}) | ({"roc": roc} if roc else {})
-    print_metrics(about | more, result.metrics, as_json)
+    print_metrics(about | more, metrics, as_json)
     if output and not as_json:
         say(f"Plots: {', '.join(plots) or 'none, as the labels give nothing to plot'}")

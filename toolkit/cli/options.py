@@ -34,6 +34,10 @@ Data = Annotated[Path, typer.Option("--data", help=DATA_HELP)]
 Reference = Annotated[
     str | None, typer.Option("--model", help="The reference, unless it is built in.")
 ]
+Negatives = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="D", help="Frames in which nothing should be found. Can be repeated."),
+]
 Split = Annotated[str, typer.Option(help="train, val, test or all.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Fixes every random draw.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]

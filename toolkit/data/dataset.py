@@ -69,6 +69,13 @@ class Example:
     def labels(self) -> tuple[Any, ...]:
         return self.label, self.points, self.classes, self.values
 
+    @property
+    def is_negative(self) -> bool:
+        """Whether its mask and landmarks say that there is nothing to find."""
+        if self.points is not None and not np.isnan(self.points).all():
+            return False
+        return self.points is not None if self.label is None else not self.label.any()
+
     def area_mm2(self, pixels: int) -> float | None:
         return self.spacing_mm and round(pixels * self.spacing_mm**2 * self.aspect, 3)
 
@@ -199,14 +206,10 @@ class Dataset:
 
     def split(self, name: str, *, labelled: bool = False) -> list[Sample]:
         """The samples of `train`, `val`, `test` or `all`. There is at least one."""
-        name = name.lower()
-        if name not in (*SHARES, "all"):
-            raise BadInput(f"there is no split {name!r}. Choose from: train, val, test, all")
-        samples = [sample for sample in self.samples if name in (sample.split, "all")]
-        if not samples:
+        if not (samples := of_split(self.samples, name)):
             raise BadInput(
-                f"{self.folder} has no frames in its {name!r} split. Add frames from more "
-                f"subjects (near-copies count as one), or set the 'split' column of {LABELS}."
+                f"{self.folder} has no frames in its {name.lower()!r} split. Add frames from "
+                f"more subjects (near-copies count as one), or set the 'split' column of {LABELS}."
             )
         unlabelled = next((sample for sample in samples if not sample.labelled), None)
         if labelled and unlabelled:
@@ -216,6 +219,13 @@ class Dataset:
                 f"{self.label_columns}."
             )
         return samples
+
+
+def of_split(samples: Sequence[Sample], name: str) -> list[Sample]:
+    name = name.lower()
+    if name not in (*SHARES, "all"):
+        raise BadInput(f"there is no split {name!r}. Choose from: train, val, test, all")
+    return [sample for sample in samples if name in (sample.split, "all")]
 
 
 def read_by(model: Input, samples: Sequence[Sample]) -> list[Sample]:

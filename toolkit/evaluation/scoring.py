@@ -1,7 +1,7 @@
 """A model or bundle against labels."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,6 +37,11 @@ class Evaluation:
         return self.task.measured(self.samples, self.scores)
 
     @property
+    def negatives(self) -> list[bool]:
+        """The decision on each frame whose label says that there is nothing to find."""
+        return [bool(frame["accepted"]) for frame in self.scores if frame.get("negative")]
+
+    @property
     def roc(self) -> list[list[float]] | None:
         main = self.task.choices(self.scores).get("")
         return roc(main) if main else None
@@ -55,6 +60,7 @@ class Evaluation:
         if "accepted" in self.scores[0]:
             metrics["accepted"] = float((accepted := self.column("accepted")).mean())
             metrics[f"{name}_of_accepted"] = weighted_mean(values, weights * accepted)
+            metrics |= negative_metrics({"": self.negatives})
         if "uncertainty" in self.scores[0]:
             correlation = rank_correlation(self.column("uncertainty"), values)
             metrics[f"uncertainty_{name}_correlation"] = correlation
@@ -81,5 +87,26 @@ def evaluate(
         assessed = task.assess(outputs, example)
         assert assessed is not None
         doubts = outputs.keys() & {"uncertainty", "accepted"}
-        scores.append(assessed | {name: outputs[name].item() for name in doubts})
+        negative = {"negative": 1} if "accepted" in doubts and example.is_negative else {}
+        scores.append(assessed | negative | {name: outputs[name].item() for name in doubts})
     return Evaluation(task, samples, scores)
+
+
+def decisions(
+    model: Callable[[Frame], Tensors], task: Task, samples: Sequence[Sample]
+) -> list[bool]:
+    """Whether each frame is accepted. It needs no labels."""
+    frames = (sample.load().frame for sample in track(read_by(task.input, samples), "Evaluating"))
+    return [bool(task.accepts(model(frame))) for frame in frames]
+
+
+def negative_metrics(accepted: Mapping[str, Sequence[bool]]) -> dict[str, float]:
+    """From the decisions on each set of negatives. Of several sets, each has its own share too."""
+    sets = {name: each for name, each in accepted.items() if each}
+    pooled = [decision for each in sets.values() for decision in each]
+    if not pooled:
+        return {}
+    metrics = {"negatives": len(pooled), "negatives_accepted": float(np.mean(pooled))}
+    if len(sets) > 1:
+        metrics |= {f"negatives_accepted.{name}": float(np.mean(sets[name])) for name in sets}
+    return metrics

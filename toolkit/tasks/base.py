@@ -55,6 +55,7 @@ class Task(ABC):
     # The recipe's key for its labels, and the output whose second axis they name, if one has such.
     NAMES: ClassVar[tuple[str, str | None] | None] = None
     SWEEPS: ClassVar[type[Sweeps]] = Sweeps
+    DECISION: ClassVar[str] = "accepted"  # the output, if it has it, that says a frame is usable
     metric: ClassVar[str] = ""  # against labels, if it has any
     UNSCORED: ClassVar[str] = "has no labels to be scored against. Use ustk run, or ustk parity."
 
@@ -171,7 +172,7 @@ class Task(ABC):
 
     def accepts(self, outputs: Tensors) -> bool | None:
         """Whether a frame is fit to use. None where the model does not judge."""
-        return bool(outputs["accepted"].item()) if "accepted" in self.OUTPUTS else None
+        return bool(outputs[self.DECISION].item()) if self.DECISION in self.OUTPUTS else None
 
     def rank(self, outputs: Tensors) -> tuple[float, ...]:
         """Of an accepted frame. A clip's best has the highest."""

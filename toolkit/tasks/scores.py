@@ -67,6 +67,7 @@ class ScoreTask(Task):
     }
     METRICS = (Rate("members", 0.98, "frames with the same score"), PROBABILITY_ERROR)
     SWEEPS = BestFrames
+    DECISION = "standard"
     metric = "accuracy"
 
     def labelled(self, dataset: Dataset) -> Dataset:
@@ -127,9 +128,6 @@ class ScoreTask(Task):
 
     def answer(self, outputs: Tensors) -> Hashable | None:
         return tuple(outputs["scores"][0].tolist())
-
-    def accepts(self, outputs: Tensors) -> bool:
-        return bool(outputs["standard"].item())
 
     def rank(self, outputs: Tensors) -> tuple[float, ...]:
         return sum(scored(outputs).values()), outputs["confidence"].item()
