@@ -130,7 +130,7 @@ def keys(real_data):
 @pytest.fixture
 def few_frames(monkeypatch):
     """No variants, and fewer phantoms. The benchmarks have the whole gate."""
-    for name, count in {"judged": 1, "calibration": 1, "phantoms": 50}.items():
+    for name, count in {"judged": 1, "calibration": 1, "phantoms": 50, "rejector": 96}.items():
         monkeypatch.setattr(COUNTS, name, count)
 
 

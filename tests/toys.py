@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 from torch import nn
 
 from ustk.export.pipeline import Pipeline, Stage
+from ustk.families.rejector import DetectorNetwork
 from ustk.families.segmenter import family
 from ustk.families.segmenter.decode import Decode, geometric_score
 from ustk.runtimes.manifest import Input
@@ -143,14 +144,20 @@ def control_flow():
     )
 
 
-class TinySegmenter(nn.Sequential):
+class TinySegmenter(DetectorNetwork, nn.Sequential):
     """Stands in for the edge size, at the real input size."""
 
     HEAD = (64, 64)
+    features = 8
 
     def __init__(self, pretrained=False, structures=1):
         layers = nn.Conv2d(1, 8, 4, stride=4), nn.ReLU(), nn.Conv2d(8, structures + 3, 1)
-        super().__init__(Scale(1 / 64, -1.5), *layers)
+        super().__init__()
+        self.extend(nn.Sequential(Scale(1 / 64, -1.5), *layers))
+
+    def look(self, frame):
+        features = self[2](self[1](self[0](frame)))
+        return self[3](features), [features]
 
 
 def frames_without_tissue():

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from ustk.cli.options import DATA_HELP, Data, Json, Seed, above_zero
+from ustk.cli.options import DATA_HELP, Data, Json, Negatives, Seed, above_zero
 from ustk.cli.output import print_metrics
 from ustk.data.classes import class_names_in
 from ustk.data.dataset import open_dataset
@@ -83,7 +83,11 @@ def train(
     ] = None,
     detector: Detector = None,
     base: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="What a paper-size controlnet steers.")
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="A detector for --negatives, or what a paper controlnet steers.",
+        ),
     ] = None,
     minutes: Minutes = None,
     steps: Steps = None,
@@ -96,6 +100,10 @@ def train(
             case_sensitive=False, help="geometric only moves frames.", show_default="full"
         ),
     ] = None,
+    negatives: Negatives = None,
+    erase: Annotated[
+        bool, typer.Option("--erase", help="Make negatives by erasing what the masks mark.")
+    ] = False,
     accept: Accept = None,
     labels: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="Names for the classes in the masks.")

@@ -26,6 +26,7 @@ class FrameCounts:
     calibration: int = 64
     compression: int = 192  # for each pass of its statistics
     phantoms: int = 128
+    rejector: int = 5000  # of each sort that it tells apart
 
 
 COUNTS = FrameCounts()

@@ -24,6 +24,11 @@ def _layers(graph: fx.Graph) -> list[fx.Node]:
     return [node for node in graph.nodes if node.op == "call_module"]
 
 
+def _last_map(graph: fx.Graph) -> fx.Node | None:
+    """The last layer that writes a map. A rejector's may follow it."""
+    return next((node for node in _layers(graph)[::-1] if _sides(node)), None)
+
+
 def _rebuilt(module: fx.GraphModule, graph: fx.Graph, new: dict[str, Any]) -> fx.GraphModule:
     held = {str(node.target) for node in graph.nodes if node.op in ("call_module", "get_attr")}
     parts = {name: deepcopy(attrgetter(name)(module)) for name in held - new.keys()}
@@ -87,13 +92,11 @@ def lowered(module: fx.GraphModule, scale: float) -> fx.GraphModule | None:
 
 def exits(module: fx.GraphModule) -> list[fx.Node]:
     """A decoder's last tensor at each of its coarser levels, from the coarsest."""
-    layers, found = _layers(module.graph), dict[tuple[int, ...], fx.Node]()
-    if not layers or len(module.graph.output_node().all_input_nodes) > 1:
+    node, found = _last_map(module.graph), dict[tuple[int, ...], fx.Node]()
+    if not node or len(module.graph.output_node().all_input_nodes) > 1:
         return []
-    node, finest = layers[-1], _sides(layers[-1])
-    while finest and (
-        sources := [n for n in node.all_input_nodes if _sides(n) and n.op != "get_attr"]
-    ):
+    finest = _sides(node)
+    while sources := [n for n in node.all_input_nodes if _sides(n) and n.op != "get_attr"]:
         order = {each: place for place, each in enumerate(module.graph.nodes)}
         node = max(sources, key=order.__getitem__)  # the latest, and so not a skip connection
         if min(_sides(node)) < COARSEST_EXIT:
@@ -109,7 +112,8 @@ def with_early_exit(module: fx.GraphModule, at: fx.Node, inputs: Tensor) -> fx.G
 
     A decoder's finest levels take much of its time, and do little but interpolate.
     """
-    last, run = _layers(module.graph)[-1], fx.Interpreter(module, garbage_collect_values=False)
+    last, run = _last_map(module.graph), fx.Interpreter(module, garbage_collect_values=False)
+    assert last
     moments: Any = 0
     for given in inputs:
         run.run(given)

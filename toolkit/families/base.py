@@ -127,20 +127,26 @@ class Family(ABC, Generic[ConfigT, OptionsT, RecipeT]):
     def save(self, model: Model[Any], origin: Origin, metrics: Metrics) -> Metrics:
         card = write_card(model.config, origin, metrics, self.limits(model.config))
         save_model(origin.output, model, card)
-        return {"steps": model.config.steps} | metrics
+        fitted = {"threshold": model.config.threshold} if self.rejects(model.config) else {}
+        return {"steps": model.config.steps} | fitted | metrics
 
-    def validate_and_save(
-        self, model: Model[Any], origin: Origin, val: Sequence[Sample], accept: float | None = None
-    ) -> Metrics:
-        """Fit its thresholds and measure it on these frames. With none, it is saved as it is."""
+    def validated(
+        self, model: Model[Any], val: Sequence[Sample], accept: float | None = None
+    ) -> tuple[Model[Any], Metrics]:
+        """Fit its thresholds and measure it on these frames. With none, it stays as it is."""
         metrics = {}
         if val and self.rejects(model.config):
             model = self.fit_thresholds(model, val, accept or ACCEPTED_SHARE)
         if val and all(sample.labelled for sample in val):
             pipeline = model.pipeline(**self.scoring_options(model, val))
             metrics = evaluate(pipeline, task_for(pipeline), val).metrics
-        fitted = {"threshold": model.config.threshold} if self.rejects(model.config) else {}
-        return {"steps": model.config.steps} | fitted | self.save(model, origin, metrics)
+        return model, metrics
+
+    def validate_and_save(
+        self, model: Model[Any], origin: Origin, val: Sequence[Sample], accept: float | None = None
+    ) -> Metrics:
+        model, metrics = self.validated(model, val, accept)
+        return self.save(model, origin, metrics)
 
 
 class FrontEnd(Family[ConfigT, OptionsT, RecipeT]):

@@ -56,14 +56,20 @@ class PlainUNet(nn.Module):
         self.reduce = nn.ModuleList(layer(lower, upper, 1) for upper, lower in pairs[::-1])
         self.fuse = nn.ModuleList(layer(2 * upper, upper) for upper, _ in pairs[::-1])
 
-    def through_levels(self, x: Tensor) -> Tensor:
+    def rising(self, x: Tensor) -> list[Tensor]:
+        """The lowest level's maps, and then each level's on the way back up."""
         skips = []
         for down in self.down:
             skips.append(x)
             x = down(x)
+        levels = [x]
         for reduce, fuse in zip(self.reduce, self.fuse, strict=True):
             x = fuse(torch.cat([skips.pop(), interpolate(reduce(x), scale_factor=2)], dim=1))
-        return x
+            levels.append(x)
+        return levels
+
+    def through_levels(self, x: Tensor) -> Tensor:
+        return self.rising(x)[-1]
 
 
 class Resize(nn.Module):

@@ -64,8 +64,13 @@ def _verbatim(text: str) -> str:
     return indent(re.sub(r"\r\n?", "\n", text), "    ")
 
 
+def _plain(name: str) -> str:
+    """For a table. A name may hold a folder's, which must not become markup."""
+    return re.sub(r"[<>|\[\]`*&\\\r\n]", "?", name)
+
+
 def write_card(config: ModelConfig, origin: Origin, metrics: dict[str, Any], limits: str) -> str:
-    rows = "\n".join(f"| {name} | {show(value)} |" for name, value in metrics.items())
+    rows = "\n".join(f"| {_plain(name)} | {show(value)} |" for name, value in metrics.items())
     return TEMPLATE.format(
         config=config,
         origin=origin,

@@ -84,6 +84,9 @@ class ModelConfig(Record):
     size: Size
     phantom: Anatomy  # what it reads; phantoms of it stand in for data in export and the self-test
     threshold: float = Field(1, gt=0, le=1)
+    # A detector that was given negatives has a rejector, and this. A frame as uncertain is like
+    # them, and no aligner may accept it.
+    veto: float | None = Field(None, gt=0, le=1)
     steps: int = 0
     weights_sha256: str | None = None
 

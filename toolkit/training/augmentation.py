@@ -104,3 +104,13 @@ def vary_intensity(x: Tensor, *, haze: float = 0.08) -> Tensor:
     x = x * (1 + 0.12 * _stretch(x.new_empty(len(x), 1, 4, 3).normal_(), x))
     x = x + uniform(x, -haze, haze) + uniform(x, 0, haze / 2) * torch.randn_like(x[:1])
     return x.clamp(0, 1)
+
+
+def vary_scanner(x: Tensor) -> Tensor:
+    """Beyond one scanner's settings: its smoothing, its contrast and how deep it sees too."""
+    x = x.lerp(avg_pool2d(x, 3, stride=1, padding=1), uniform(x, -1, 1).relu())
+    mean = x.mean((2, 3), keepdim=True)
+    x = (mean + (x - mean) * uniform(x, -0.2, 0.6).exp()).clamp(0, 1)
+    depth = torch.linspace(0, 1, x.shape[2], device=x.device)[:, None]
+    faded = uniform(x, -1.5, 1.3).clamp(0, 1) * (8 * (depth - uniform(x, 0.4, 0.9))).sigmoid()
+    return vary_intensity(x * (1 - faded))

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -21,6 +22,19 @@ CPU = torch.device("cpu")
 
 def read(samples: Sequence[Sample]) -> list[Example]:
     return [sample.load() for sample in track(samples, "Reading")]
+
+
+def shrunk(example: Example) -> Example:
+    """At the size that a network reads, so that tens of thousands fit in memory."""
+    frame = np.rint(resize(example.frame, (SIDE, SIDE))).astype(np.uint8)
+    if (label := example.label) is not None:
+        label = label[np.ix_(*((2 * np.arange(SIDE) + 1) * n // (2 * SIDE) for n in label.shape))]
+    return replace(example, frame=frame, label=label)
+
+
+def read_small(samples: Sequence[Sample]) -> list[Example]:
+    """Without their masks."""
+    return [shrunk(replace(sample, mask=None).load()) for sample in track(samples, "Reading")]
 
 
 def simulate(kind: str, seed: int, count: int) -> list[Example]:

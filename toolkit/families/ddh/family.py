@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 import torch
 from pydantic import Field
 from torch import Tensor, nn
@@ -20,14 +19,21 @@ from ustk.families.ddh import Config, EnsembleRecipe, losses, stages
 from ustk.families.ddh.losses import Head, fit_head, frozen_features
 from ustk.families.ddh.networks import BACKBONES, CANDIDATES, Backbone, Ensemble, Prepare
 from ustk.models.card import Origin
-from ustk.models.config import SIDE, builtin_models
+from ustk.models.config import builtin_models
 from ustk.models.store import Model, load_model
-from ustk.progress import status, track
+from ustk.progress import status
 from ustk.runtimes.errors import BadInput
-from ustk.runtimes.resize import resize
 from ustk.training.augmentation import stack_frames
 from ustk.training.loop import Run, Schedule, Validation, downloading
-from ustk.training.sampling import CPU, counted, draw, fingerprint, simulate, validation_for
+from ustk.training.sampling import (
+    CPU,
+    counted,
+    draw,
+    fingerprint,
+    read_small,
+    simulate,
+    validation_for,
+)
 
 SCHEDULES = {
     "edge": Schedule(steps=3000, batch=24, learning_rate=1e-3),
@@ -56,15 +62,6 @@ class Options(FamilyOptions):
     no_stretch: bool = False
 
 
-def _read_small(samples: Sequence[Sample]) -> list[Example]:
-    """At the size that the network reads, so that tens of thousands fit in memory."""
-    examples = (sample.load() for sample in track(samples, "Reading"))
-    return [
-        replace(e, frame=np.rint(resize(e.frame, (SIDE, SIDE))).astype(np.uint8), label=None)
-        for e in examples
-    ]
-
-
 class HipData:
     def __init__(self, train: Sequence[Sample], val: Sequence[Sample], options: Options) -> None:
         count = options.phantoms
@@ -73,12 +70,12 @@ class HipData:
             e for kind in OTHER_ORGANS for e in simulate(kind, options.seed, max(count // 25, 8))
         ]
         for folder in options.others:
-            others += _read_small(open_dataset(folder).split("train"))
-        self.real = _read_small(train)
+            others += read_small(open_dataset(folder).split("train"))
+        self.real = read_small(train)
         self.phantoms = phantoms[:count]
         self.hips = self.real + self.phantoms
         self.others = [replace(example, classes=NO_HIP) for example in others]
-        self.held_out = _read_small(at_most(val, MOST_VALIDATED)) + phantoms[count:]
+        self.held_out = read_small(at_most(val, MOST_VALIDATED)) + phantoms[count:]
 
 
 class DDH(Family[Config, Options, EnsembleRecipe]):

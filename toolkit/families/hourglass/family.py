@@ -11,14 +11,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ustk.data.dataset import LABELS, Dataset, Example
 from ustk.data.landmarks import LAMINAE, landmark_names, mirror_order
-from ustk.export.pipeline import Pipeline, Stage
-from ustk.families.base import Family, FamilyOptions, Metrics, assemble
+from ustk.families.detector import Detector, DetectorOptions
 from ustk.families.evidential import Evidence
 from ustk.families.hourglass import MAX_LANDMARKS, Config
 from ustk.families.hourglass.decode import CELLS, STRIDE, Decode
 from ustk.families.hourglass.networks import STACKS, EdgeHourglass, PaperHourglass
 from ustk.models.checkpoints import Renames, load_strictly, read_tensors
-from ustk.models.config import SIDE, Anatomy, Augment, Recipe
+from ustk.models.config import SIDE, Anatomy, Augment
 from ustk.models.store import Model
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
@@ -26,7 +25,6 @@ from ustk.training.augmentation import Moves, lift_probe, move, refocus, stack_f
 from ustk.training.loop import Run, Schedule
 from ustk.training.sampling import TrainingData
 
-OUTPUTS = ("points", "present", "uncertainty", "accepted")
 SIGMA = 2  # cells
 SCHEDULES = {
     "edge": Schedule(steps=3000, batch=16, learning_rate=3e-3),
@@ -119,42 +117,36 @@ def _landmarks(dataset: Dataset) -> tuple[str, ...]:
     return LAMINAE if set(names) == set(LAMINAE) else names
 
 
-class Options(FamilyOptions):
+class Options(DetectorOptions):
     anatomy: Anatomy = "spine"
-    phantoms: int = 0
-    augment: Augment | None = None
-    accept: float | None = None
 
 
-class LandmarkDetector(Family[Config, Options]):
+class LandmarkDetector(Detector[Config, Options]):
     OPTIONS = Options
-    REJECTS = True
+    OUTPUTS = ("points", "present", "uncertainty", "accepted")
 
-    def build(self, config: Config) -> nn.Module:
+    def network(self, config: Config) -> nn.Module:
         return (EdgeHourglass if config.size == "edge" else PaperHourglass)(len(config.landmarks))
 
-    def pipeline(self, model: Model[Config], recipe: Recipe) -> Pipeline:
+    def decoder(self, model: Model[Config]) -> nn.Module:
         config = model.config
         paired = config.landmarks == LAMINAE
-        decode = Decode(config.threshold, paper=config.size == "paper", paired=paired)
-        stages = (
-            Stage("network", model.network, ("frame",), ("head",)),
-            Stage("decode", decode, ("head", "frame"), OUTPUTS, always_fp32=True),
-        )
-        return assemble(model, recipe, stages, outputs=OUTPUTS, probes=("head",))
+        return Decode(config.threshold, paper=config.size == "paper", paired=paired)
 
-    def train(self, dataset: Dataset, options: Options, run: Run) -> Metrics:
+    def configured(self, dataset: Dataset, options: Options) -> Config:
         anatomy = options.anatomy
         names = _landmarks(dataset)
         if options.phantoms and (anatomy, names) != ("spine", LAMINAE):
             raise BadInput(f"{anatomy} phantoms have other labels than this data. Drop --phantoms.")
-        config = Config(family=self.name, size=options.size, phantom=anatomy, landmarks=names)
-        data = TrainingData(config, dataset, options.seed, options.phantoms)
+        return Config(family=self.name, size=options.size, phantom=anatomy, landmarks=names)
+
+    def optimized(
+        self, config: Config, data: TrainingData, options: Options, run: Run
+    ) -> nn.Module:
         network = run.initialised(self.build, config)
         objective = partial(batch_loss, config, augment=options.augment)
         run.fit(network, data, objective, SCHEDULES[config.size])
-        model = run.model(config, network)
-        return self.validate_and_save(model, run.origin(data.summary), data.val, options.accept)
+        return network
 
     def read_checkpoint(self, path: Path, options: Options, *, refit: bool) -> Model[Config]:
         """From github.com/zenghy96/TISA."""

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import interpolate, max_pool2d, pixel_shuffle
 
 from ustk.families.layers import conv_bn_relu
+from ustk.families.rejector import DetectorNetwork
 
 STACKS = 2
 
@@ -44,7 +45,7 @@ class Hourglass(nn.Module):
         return self.up(x) + interpolate(low, scale_factor=2)
 
 
-class PaperHourglass(nn.Module):
+class PaperHourglass(DetectorNetwork):
     """TISA's landmark detector."""
 
     def __init__(self, landmarks: int, width: int = 256) -> None:
@@ -69,14 +70,15 @@ class PaperHourglass(nn.Module):
         self.heads = nn.ModuleList(nn.Conv2d(width, 4 * landmarks, 1) for _ in range(STACKS))
         self.merge_heatmaps = nn.Conv2d(landmarks, width, 1)
         self.merge_features = nn.Conv2d(width, width, 1)
+        self.features = width
 
-    def forward(self, frame: Tensor) -> Tensor:
+    def look(self, frame: Tensor) -> tuple[Tensor, list[Tensor]]:
         x = self.entry(self.stem(frame / 127.5 - 1))
         features = self.stacks[0](x)
         first = self.heads[0](features)
         x = x + self.merge_heatmaps(first[:, : self.landmarks]) + self.merge_features(features)
         last = self.heads[1](self.stacks[1](x))
-        return torch.cat([first, last]) if self.training else last
+        return torch.cat([first, last]) if self.training else last, [features]
 
 
 class PlainHourglass(nn.Module):
@@ -93,7 +95,7 @@ class PlainHourglass(nn.Module):
         return self.fuse(torch.cat([x, interpolate(self.low(x), scale_factor=2)], dim=1))
 
 
-class EdgeHourglass(nn.Module):
+class EdgeHourglass(DetectorNetwork):
     """Two plain hourglasses at an eighth of the frame's side. Heads unfold each cell into four."""
 
     def __init__(self, landmarks: int, widths: tuple[int, ...] = (48, 64, 80, 96)) -> None:
@@ -110,8 +112,11 @@ class EdgeHourglass(nn.Module):
             assert head.bias is not None
             nn.init.constant_(head.bias[: 4 * landmarks], -4)  # most of a heatmap is background
         self.heads = nn.ModuleList(heads)
+        self.features = 2 * widths[0]
 
-    def forward(self, frame: Tensor) -> Tensor:
-        first = self.stacks[0](self.stem(frame / 64 - 1))
+    def look(self, frame: Tensor) -> tuple[Tensor, list[Tensor]]:
+        stem = self.stem(frame / 64 - 1)
+        first = self.stacks[0](stem)
         last = self.heads[1](self.stacks[1](first))
-        return pixel_shuffle(torch.cat([self.heads[0](first), last]) if self.training else last, 2)
+        maps = torch.cat([self.heads[0](first), last]) if self.training else last
+        return pixel_shuffle(maps, 2), [stem, first]

@@ -13,8 +13,7 @@ from ustk.data.class_masks import classes_to_learn
 from ustk.data.classes import class_names_in
 from ustk.data.dataset import Dataset, Example
 from ustk.data.variants import at_most
-from ustk.export.pipeline import Pipeline, Stage
-from ustk.families.base import Family, FamilyOptions, Metrics, assemble
+from ustk.families.detector import Detector, DetectorOptions
 from ustk.families.evidential import EVIDENCE_MAPS, Evidence
 from ustk.families.layers import Resize
 from ustk.families.segmenter import Config
@@ -27,7 +26,7 @@ from ustk.families.segmenter.decode import (
 )
 from ustk.families.segmenter.networks import BandUNet, EdgeUNet, PaperUNet
 from ustk.models.checkpoints import Renames, load_strictly, read_tensors
-from ustk.models.config import MASKED_PHANTOMS, SIDE, Anatomy, Augment, Recipe
+from ustk.models.config import MASKED_PHANTOMS, SIDE, Anatomy, Augment
 from ustk.models.store import Model
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
@@ -138,20 +137,22 @@ def _classes(dataset: Dataset, typed: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-class Options(FamilyOptions):
+class Options(DetectorOptions):
     anatomy: Anatomy | None = None
-    phantoms: int = 0
     pretrained: bool = False
-    augment: Augment | None = None
-    accept: float | None = None
+    erase: bool = False
     labels: str | None = None
 
+    @property
+    def erases(self) -> bool:
+        return self.erase
 
-class Segmenter(Family[Config, Options]):
+
+class Segmenter(Detector[Config, Options]):
     OPTIONS = Options
-    REJECTS = True
+    OUTPUTS = OUTPUTS
 
-    def build(self, config: Config, *, pretrained: bool = False) -> nn.Module:
+    def network(self, config: Config, *, pretrained: bool = False) -> nn.Module:
         if config.size == "edge" and config.phantom != "carotid":
             return EdgeUNet(pretrained=pretrained, structures=config.structures)
         if pretrained:
@@ -163,32 +164,28 @@ class Segmenter(Family[Config, Options]):
             return BandUNet(structures=config.structures)
         return PaperUNet(bilinear=config.bilinear, structures=config.structures)
 
-    def pipeline(self, model: Model[Config, Any], recipe: Recipe) -> Pipeline:
-        if model.config.size == "edge":
-            refine = nn.Sequential(BestCandidate(), Resize(model.network.HEAD, (SIDE, SIDE)))
-            decode = Decode(refine, geometric_score, model.config.threshold)
-        else:
-            decode = Decode(nn.Identity(), min_max_score, model.config.threshold)
-        stages = (
-            Stage("network", model.network, ("frame",), ("head",)),
-            Stage("decode", decode, ("head", "frame"), OUTPUTS, always_fp32=True),
-        )
-        return assemble(model, recipe, stages, outputs=OUTPUTS, probes=("head",))
+    def decoder(self, model: Model[Config, Any]) -> nn.Module:
+        if model.config.size == "paper":
+            return Decode(nn.Identity(), min_max_score, model.config.threshold)
+        refine = nn.Sequential(BestCandidate(), Resize(model.network.HEAD, (SIDE, SIDE)))
+        return Decode(refine, geometric_score, model.config.threshold)
 
-    def train(self, dataset: Dataset, options: Options, run: Run) -> Metrics:
+    def configured(self, dataset: Dataset, options: Options) -> Config:
         anatomy = options.anatomy or anatomy_in(dataset)
         classes = _classes(dataset, options.labels or "")
         if options.phantoms and (classes or anatomy not in MASKED_PHANTOMS):
             raise BadInput(f"{anatomy} phantoms have other labels than this data. Drop --phantoms.")
-        config = Config(family=self.name, size=options.size, phantom=anatomy, classes=classes)
-        data = TrainingData(config, dataset, options.seed, options.phantoms)
-        network = run.initialised(self.build, config, pretrained=options.pretrained)
+        return Config(family=self.name, size=options.size, phantom=anatomy, classes=classes)
+
+    def optimized(
+        self, config: Config, data: TrainingData, options: Options, run: Run
+    ) -> nn.Module:
+        network = run.initialised(self.network, config, pretrained=options.pretrained)
         objective = partial(batch_loss, config, augment=options.augment)
         run.fit(network, data, objective, SCHEDULES[config.size])
         if isinstance(network, BandUNet) and config.structures == 1:
             level_band(network, data.real)
-        model = run.model(config, network)
-        return self.validate_and_save(model, run.origin(data.summary), data.val, options.accept)
+        return network
 
     def read_checkpoint(self, path: Path, options: Options, *, refit: bool) -> Model[Config]:
         """From github.com/zenghy96/TISA."""

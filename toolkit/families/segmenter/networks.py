@@ -10,6 +10,7 @@ from torch.nn.functional import avg_pool2d, interpolate, max_pool2d
 
 from ustk.families.evidential import EVIDENCE_MAPS
 from ustk.families.layers import PlainUNet, conv_bn_relu
+from ustk.families.rejector import DetectorNetwork
 
 
 def sparse_head(inputs: int, structures: int) -> nn.Conv2d:
@@ -29,7 +30,7 @@ def double_conv(
     )
 
 
-class PaperUNet(nn.Module):
+class PaperUNet(DetectorNetwork):
     """TISA's segmenter: five levels, and a head at full resolution."""
 
     def __init__(
@@ -54,8 +55,9 @@ class PaperUNet(nn.Module):
             double_conv(2 * w, outputs, middle=w) for w, outputs in zip(narrow, halved, strict=True)
         )
         self.head = nn.Conv2d(widths[0], structures + EVIDENCE_MAPS, 1)
+        self.features = widths[-1]
 
-    def forward(self, frame: Tensor) -> Tensor:
+    def look(self, frame: Tensor) -> tuple[Tensor, list[Tensor]]:
         x = frame / 127.5 - 1
         skips = []
         for level, block in enumerate(self.down):
@@ -63,10 +65,10 @@ class PaperUNet(nn.Module):
             skips.append(x)
         for up, fuse, skip in zip(self.up, self.fuse, skips[-2::-1], strict=True):
             x = fuse(torch.cat([skip, up(x)], dim=1))
-        return self.head(x)
+        return self.head(x), skips[-1:]
 
 
-class EdgeUNet(nn.Module):
+class EdgeUNet(DetectorNetwork):
     """Three stages of ResNet-18 on a halved frame, and a head at a quarter of its resolution.
 
     Dense convolutions, ReLU and nearest upsampling only: every target has int8 kernels for them.
@@ -87,15 +89,17 @@ class EdgeUNet(nn.Module):
             [conv_bn_relu(128 + 96, 96), conv_bn_relu(64 + 64, 64), double_conv(64 + 32, 32, 1)]
         )
         self.head = sparse_head(32, structures)
+        self.features = 256
 
-    def forward(self, frame: Tensor) -> Tensor:
-        *skips, x = self.encoder(avg_pool2d(frame, 2) / 64 - 1.5)
+    def look(self, frame: Tensor) -> tuple[Tensor, list[Tensor]]:
+        *skips, deepest = self.encoder(avg_pool2d(frame, 2) / 64 - 1.5)
+        x = deepest
         for reduce, fuse, skip in zip(self.reduce, self.fuse, skips[::-1], strict=True):
             x = fuse(torch.cat([skip, interpolate(reduce(x), scale_factor=2)], dim=1))
-        return self.head(x)
+        return self.head(x), [deepest]
 
 
-class BandUNet(PlainUNet):
+class BandUNet(DetectorNetwork, PlainUNet):
     """For a layer a few pixels thick: its head has twice as many rows as columns."""
 
     HEAD = (128, 64)
@@ -113,15 +117,18 @@ class BandUNet(PlainUNet):
         )
         self.add_levels(widths, conv_bn_relu)
         self.head = sparse_head(top, structures)
+        self.features = sum(widths[-2:])
 
-    def forward(self, frame: Tensor) -> Tensor:
+    def look(self, frame: Tensor) -> tuple[Tensor, list[Tensor]]:
         # The root spreads the dark greys, in which a faint intima lies.
         x = (avg_pool2d(frame, (1, 4), (1, 4)) + 4).sqrt() / 4 - 1.5
         if self.training:
             return self.read(x)
         # A few dozen frames teach an unsteady reader, and a second look steadies it.
-        straight, mirrored = self.read(torch.cat([x, x.flip(3)])).chunk(2)
-        return (straight + mirrored.flip(3)) / 2
+        both, features = self.read(torch.cat([x, x.flip(3)]))
+        straight, mirrored = both.chunk(2)
+        return (straight + mirrored.flip(3)) / 2, features
 
-    def read(self, x: Tensor) -> Tensor:
-        return self.head(self.through_levels(self.stem(x)))
+    def read(self, x: Tensor) -> tuple[Tensor, list[Tensor]]:
+        levels = self.rising(self.stem(x))
+        return self.head(levels[-1]), levels[:2]

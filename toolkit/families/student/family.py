@@ -140,6 +140,7 @@ def student_of(
         family="student",
         phantom=own.phantom,
         threshold=own.threshold,
+        veto=own.veto,
         teacher=own.teacher if isinstance(own, Config) else own,
         taught_on=pipeline.input,
         design=design,
