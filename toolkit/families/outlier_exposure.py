@@ -21,10 +21,10 @@ MOVES = (0.4, 0.25, 0.15, 0.15)  # at full strength
 # A new scanner's good frames must fall on the side of the detector's own, so those vary most.
 OWN_STRENGTH, OTHER_STRENGTH = (0.3, 1.0), (0.0, 0.7)
 UNFOUND_WEIGHT = 0.1  # of another organ's frame in which the detector finds nothing anyway
-STEPS, ROWS, LEARNING_RATE, DECAY, DROPOUT = 1000, 64, 3e-3, 0.1, 0.1
+STEPS, ROWS, LEARNING_RATE, DECAY, DROPOUT = 2000, 64, 3e-3, 0.1, 0.2
 # Another organ is told surely, so its logit counts steeply once it is clear. Tissue with nothing
 # in it is a matter of degree, which the detector's own uncertainty knows as well.
-GAIN, MARGIN = {OTHER: 2.5, ERASED: 0.25}, {OTHER: 1.5, ERASED: 0.0}
+GAIN, MARGIN = {OTHER: 4.0, ERASED: 0.3}, {OTHER: 2.5, ERASED: 0.0}
 
 Look = Callable[[Tensor], tuple[Tensor, Tensor]]  # frames to pooled features and uncertainties
 
