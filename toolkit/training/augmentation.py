@@ -9,10 +9,12 @@ from torch import Tensor
 from torch.nn.functional import affine_grid, avg_pool2d, grid_sample, interpolate
 
 from ustk.data.dataset import Example
+from ustk.families.evidential import MAP
 from ustk.models.config import INPUT_SHAPE
 from ustk.runtimes.resize import to_input
 
 NO_CONTACT_SHARE = 0.04
+UNCHANGED_SHARE = 0.1
 
 
 def stack_frames(examples: Sequence[Example], device: torch.device) -> Tensor:
@@ -28,6 +30,10 @@ def uniform(like: Tensor, low: float, high: float) -> Tensor:
 
 def _stretch(coarse: Tensor, like: Tensor) -> Tensor:
     return interpolate(coarse, like.shape[2:], mode="bilinear", align_corners=True)
+
+
+def _blurred(x: Tensor, width: int | tuple[int, int]) -> Tensor:
+    return interpolate(avg_pool2d(x, width), x.shape[2:], mode="bilinear")
 
 
 def lift_probe(frames: Tensor) -> Tensor:
@@ -114,3 +120,44 @@ def vary_scanner(x: Tensor) -> Tensor:
     depth = torch.linspace(0, 1, x.shape[2], device=x.device)[:, None]
     faded = uniform(x, -1.5, 1.3).clamp(0, 1) * (8 * (depth - uniform(x, 0.4, 0.9))).sigmoid()
     return vary_intensity(x * (1 - faded))
+
+
+def _standardised(x: Tensor) -> Tensor:
+    x = x - x.mean(MAP, keepdim=True)
+    return x * (x.square().mean(MAP, keepdim=True) + 1e-4).rsqrt()
+
+
+def restyle(frames: Tensor) -> Tensor:
+    """As some other scanner might show them. It goes far beyond what one scanner's settings vary.
+
+    Milder changes taught an aligner half as much about real scanners.
+    """
+
+    def between(low: float, high: float) -> Tensor:
+        return uniform(frames, low, high)
+
+    def field(rows: int, columns: int) -> Tensor:
+        knots = frames.new_empty(len(frames), 1, rows, columns).normal_()
+        return _stretch(knots, frames if columns > 1 else frames[..., :1])
+
+    # Resolution and filtering: a gain for each band of detail, and a wider beam.
+    fine, medium, coarse = (_blurred(frames, width) for width in (2, 4, 16))
+    x = coarse + between(-0.5, 0.6).exp() * (medium - coarse)
+    x += between(-0.8, 0.9).exp() * (fine - medium) + between(-1.2, 0.9).exp() * (frames - fine)
+    x = x.lerp(_blurred(x, (1, 8)), between(-1, 1).relu())
+
+    # Speckle of another grain, which is wider than it is tall and grows with the echo.
+    rows = int(frames.shape[2] / 2 ** (2.2 * torch.rand(())))
+    grain = field(rows, max(int(rows / 2 ** (2.5 * torch.rand(()))), 2))
+    echo = (coarse / coarse.mean(MAP, keepdim=True).clamp(min=1e-3)).clamp(min=1e-3)
+    strength = between(-0.4, 0.9).relu() * frames.std(MAP, keepdim=True)
+    x += strength * echo ** between(0, 1) * grain
+
+    # Dynamic range, gain and haze by depth, and a grey map that saturates.
+    x = x.clamp(min=1e-3) ** between(-0.7, 0.6).exp()
+    x *= (0.3 * field(5, 1) + 0.1 * field(4, 4)).exp()
+    x = _standardised(x / x.mean(MAP, keepdim=True)) + 0.3 * field(4, 1)
+    x = _standardised((x * between(0.1, 0.7)).tanh())
+    level = between(0.13, 0.5)
+    x = (level + x * (level.sqrt() * between(0.18, 0.42))).clamp(0, 1)
+    return torch.where(between(0, 1) < UNCHANGED_SHARE, frames, x)

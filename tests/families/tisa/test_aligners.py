@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import torch
 import toys
 from conftest import run_ustk, ustk_json
 from PIL import Image
+from torch.nn.functional import interpolate
 
 import ustk
 from ustk.data.dataset import Sample, open_dataset
@@ -19,6 +21,7 @@ from ustk.export.loader import open_saved
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages
 from ustk.families.hourglass.networks import EdgeHourglass
+from ustk.families.rejector import Rejector
 from ustk.families.segmenter import family as segmenter
 from ustk.families.tisa import AlignerRecipe, Config, Sampling
 from ustk.families.tisa.family import WIDTHS, choose_steps, fewest_steps
@@ -28,10 +31,12 @@ from ustk.models.store import Model, load_model
 from ustk.parity.report import StepTrial
 from ustk.phantoms.synth import phantom
 from ustk.runtimes.contract import DEFAULT_TARGETS
+from ustk.runtimes.resize import resize
 from ustk.runtimes.runner import run_stages
 from ustk.runtimes.selftest import relative_error
 from ustk.tasks.mask import dice, mask_at
 from ustk.tasks.registry import task_for
+from ustk.training.augmentation import restyle
 from ustk.training.loop import Schedule
 
 ROI = Region(21, 8, 200, 150)
@@ -41,6 +46,7 @@ ROI = Region(21, 8, 200, 150)
 def tiny():
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(WIDTHS, "edge", (16, 8))
+        patch.setitem(WIDTHS, "restyler", (8, 8))
         patch.setattr("ustk.families.segmenter.family.EdgeUNet", toys.TinySegmenter)
         patch.setitem(WIDTHS, "paper", (32, 32))
         patch.setattr(COUNTS, "judged", 1)
@@ -55,7 +61,7 @@ def models(blobs, tmp_path_factory):
         patch.setitem(segmenter.SCHEDULES, "edge", Schedule(80, 2, 0.05))
         run_ustk("train", "segmenter", *quick, "-o", folder / "detector")
     detector = ["--detector", folder / "detector"]
-    run_ustk("train", "tisa", *quick, *detector, "--steps", 150, "-o", folder / "aligner")
+    run_ustk("train", "tisa", *quick, *detector, "--steps", 60, "-o", folder / "aligner")
     return folder
 
 
@@ -63,6 +69,41 @@ def test_an_aligner_leaves_its_detector_as_it_was(models, blobs):
     own, held = load_model(models / "detector").network, load_model(models / "aligner").network
     assert all(t.equal(own.state_dict()[n]) for n, t in held.detector.state_dict().items())
     assert ustk_json("eval", models / "aligner", "--data", blobs)["dice"] > 0.75
+
+
+def test_it_restyles_a_new_scanners_frames_for_an_imported_model(blobs, tmp_path):
+    """That model finds what is below one grey level, so a washed-out frame shows it nothing."""
+    source = f"{Path(__file__).parents[1]}/imported/factories.py:softmax"
+    known = ["--data", blobs, "-o"]
+    run_ustk("import", "model", source, "--task=mask", "--size=32x32", *known, tmp_path / "mine")
+    quick = ["--detector", tmp_path / "mine", "--steps", 40, "--batch", 2]
+    run_ustk("train", "tisa", *quick, *known, tmp_path / "aligner")
+    alone, aligned = (load_model(tmp_path / name) for name in ("mine", "aligner"))
+
+    frame, truth = toys.blob(99)
+    washed = (150 + 0.4 * frame).astype(np.uint8)
+    assert not alone.pipeline()(washed)["mask"].any()
+    for steps in (1, 4):
+        pool = aligned.pipeline(steps=steps).pool(washed)
+        assert dice(mask_at(pool, truth.shape), truth, if_empty=0) > 0.85
+        drawn, wanted = pool["candidates"][0, 0], resize(frame, (256, 256))
+        assert abs(drawn - wanted).mean() < abs(pool["frame"] - wanted).mean() / 3
+        assert np.corrcoef(drawn.ravel(), pool["frame"].ravel())[0, 1] > 0.85
+
+
+@pytest.mark.parametrize("adaptive", [True, False])
+def test_it_never_accepts_what_its_detector_vetoes(models, adaptive):
+    model = load_model(models / "aligner").but(threshold=0.99, confident=1e-6)
+    frame = toys.blob(0)[0]
+    raw = load_model(models / "detector").pipeline()(frame)["uncertainty"].item()
+    free = model.pipeline(adaptive=adaptive)(frame)
+    assert free["accepted"]
+    model.network.detector.rejector = Rejector(toys.TinySegmenter.features)  # it has no doubts
+    for veto, accepted in ((0.99 * raw, 0), (min(1.01 * raw, 1), 1)):
+        detector = model.config.detector.but(threshold=veto, veto=veto)
+        outputs = model.but(detector=detector).pipeline(adaptive=adaptive)(frame)
+        assert outputs["accepted"] == (outputs["uncertainty"] < 0.99) == accepted
+        np.testing.assert_array_equal(outputs["mask"], free["mask"])
 
 
 def test_export_with_a_crop_and_chosen_steps_then_run(models, tmp_path):
@@ -89,7 +130,7 @@ def test_export_with_a_crop_and_chosen_steps_then_run(models, tmp_path):
     sheets = {line["chosen"] >= 0: line["pictures"]["candidates"] for line in lines}
     truth = on_screen(255 * toys.blob(0)[1].astype(np.uint8), (240, 170), ROI) > 127
     assert dice(np.asarray(Image.open(tmp_path / "out/0.mask.png")) > 0, truth, if_empty=0) > 0.75
-    assert Image.open(tmp_path / "out" / sheets[True]).size == (1316, 530)
+    assert Image.open(tmp_path / "out" / sheets[True]).size == (792, 530)
     assert Image.open(tmp_path / "out" / sheets[False]).size == (268, 530)
     assert not ustk.load(bundle)(np.full((170, 240), 90, np.uint8))["accepted"]
 
@@ -147,13 +188,19 @@ def test_auto_takes_the_fewest_steps_within_a_point(worth, chosen):
 
 
 def test_a_student_draws_what_its_teacher_does(models, blobs, tmp_path):
+    torch.manual_seed(0)
+    frames = torch.tensor(np.array([toys.blob(seed)[0] for seed in range(96, 102)]))[:, None]
+    frames = (255 * restyle(interpolate(frames / 255, 256, mode="bilinear"))).byte().numpy()
+
     def drawn(model, steps):
-        return model.pipeline(steps=steps, adaptive=False).pool(toys.blob(99)[0])["candidates"]
+        pipeline = model.pipeline(steps=steps, adaptive=False)
+        return np.array([pipeline.pool(frame)["candidates"] for [frame] in frames])
 
     def distance(student):
-        return relative_error(drawn(student, None), drawn(load_model(models / "aligner"), 8))
+        return relative_error(drawn(student, None), wanted)
 
-    options = ["--examples", 24, "--updates", 120, "--batch", 2, "--steps", 1]
+    wanted = drawn(load_model(models / "aligner"), 8)
+    options = ["--examples", 24, "--updates", 80, "--batch", 2, "--steps", 1]
     run_ustk("distill", models / "aligner", "--data", blobs, *options, "-o", tmp_path / "student")
     assert distance(load_model(tmp_path / "student")) < distance(load_model(models / "aligner"))
 

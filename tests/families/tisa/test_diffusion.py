@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 from diffusers import DDIMScheduler, DDPMScheduler
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.ndimage import grey_opening
 
@@ -24,7 +24,7 @@ from ustk.families.tisa.diffusion import (
     to_grey,
     unseen,
 )
-from ustk.families.tisa.networks import EdgeDenoiser, PaperDenoiser
+from ustk.families.tisa.networks import EdgeDenoiser, PaperDenoiser, Restyler
 from ustk.families.tisa.stages import denoise_stages, start_stages
 from ustk.runtimes.runner import run_stages
 
@@ -112,7 +112,7 @@ def drawing(family, denoiser, steps, size="edge"):
 @pytest.mark.parametrize("steps", [1, 3, 5])
 @torch.no_grad()
 def test_unrolled_and_repeated_stages_are_ddim(family, steps):
-    denoiser = EdgeDenoiser((4, 4), masked=family == "controlnet")
+    denoiser = EdgeDenoiser((4, 4), masked=True) if family == "controlnet" else Restyler((4, 4))
     torch.nn.init.normal_(denoiser.head.weight, std=0.2)
     first, start, end = drawing(family, denoiser, steps)
     latent, runs = torch.from_numpy(start["latent"]), SAMPLINGS[family, "edge"].runs
@@ -122,6 +122,17 @@ def test_unrolled_and_repeated_stages_are_ddim(family, steps):
     )
     np.testing.assert_allclose(end["candidates"], to_grey(expected), atol=0.01)
     assert ("step" in end) == (steps > 4)
+
+
+@given(st.floats(0.3, 3), st.floats(-0.5, 0.5))
+@settings(max_examples=10, deadline=None)
+@torch.no_grad()
+def test_a_restyler_draws_the_same_at_any_gain_and_offset(gain, offset):
+    torch.manual_seed(0)
+    denoiser, latent = Restyler((4, 4)), LATENT.repeat_interleave(32, 2).repeat_interleave(32, 3)
+    time = denoiser.embed(torch.tensor([10, 50]))
+    drawn = denoiser(gain * latent + offset, time, None)
+    torch.testing.assert_close(drawn, denoiser(latent, time, None), atol=0.01, rtol=0)
 
 
 class Counter(torch.nn.Identity):

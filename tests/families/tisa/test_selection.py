@@ -46,6 +46,18 @@ def test_masks(paper, seed, m, n):
     np.testing.assert_array_equal(actual["mask"], masks[c, run])
 
 
+def test_an_averaged_mask_is_that_of_the_runs_mean_once_they_are_mirrored_back():
+    def decode(head, frame):
+        return (head > 0).float(), head.mean((1, 2, 3)).sigmoid(), None
+
+    heads = torch.randn(4, 1, 6, 6, generator=torch.Generator().manual_seed(0))
+    heads[:2] += 9  # too uncertain, by this decoder
+    sampling = Sampling(conditions=(10, 50), runs=2, steps=1, averaged=True)
+    mask, _, accepted, chosen, *_ = SelectMask(decode, sampling, 0.9, False)(heads, None)
+    assert accepted and chosen >= 2
+    assert mask[0].bool().equal(heads[2] + heads[3].flip(2) > 0)
+
+
 @pytest.mark.parametrize("paper", [True, False])
 @settings(max_examples=200)
 @cases

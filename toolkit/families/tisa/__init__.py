@@ -26,6 +26,7 @@ class View(NamedTuple):
 
 
 VIEWS = (View(), View(0.65, mirrored=True), View(shift=8), View(0.5))
+MIRRORS = (View(), View(mirrored=True))
 
 
 class Sampling(Record):
@@ -39,6 +40,7 @@ class Sampling(Record):
     steps: Steps
     spread_threshold: float = Field(1, gt=0)  # of prediction uncertainty: 1 - IoU, or pixels
     varied: bool = False  # whether runs take the VIEWS in turn
+    averaged: bool = False  # whether they take the MIRRORS, and a mask is that of their mean
     native_masks: bool = False  # the authors' ControlNet thresholds a frame before resizing it
     start: int | None = Field(None, ge=1, le=PURE_NOISE)  # a ControlNet's first timestep
     quorum: float = Field(0, ge=0, le=1)  # the share of all candidates that must find a landmark
@@ -53,7 +55,13 @@ class Sampling(Record):
 
     @property
     def views(self) -> list[View]:
-        return [VIEWS[run % len(VIEWS) if self.varied else 0] for run in range(self.runs)]
+        views = VIEWS if self.varied else MIRRORS if self.averaged else [View()]
+        return [views[run % len(views)] for run in range(self.runs)]
+
+    @property
+    def recorded(self) -> dict[str, Any]:
+        """For a manifest, which must stay as it was for the models of earlier releases."""
+        return self.model_dump(mode="json", exclude=None if self.averaged else {"averaged"})
 
 
 RATIOS = (0.3, 0.4333, 0.5667, 0.7)
@@ -62,7 +70,7 @@ SAMPLINGS = {
     ("controlnet", "paper"): Sampling(
         conditions=RATIOS, runs=4, steps=20, spread_threshold=5, start=PURE_NOISE
     ),
-    ("tisa", "edge"): Sampling(conditions=(15, 150), runs=4, steps=1, varied=True),
+    ("tisa", "edge"): Sampling(conditions=(10, 50), runs=2, steps=1, averaged=True),
     ("controlnet", "edge"): Sampling(conditions=RATIOS, runs=2, steps=1, start=20, quorum=0.75),
 }
 
@@ -86,6 +94,7 @@ class Config(FrontEndConfig):
     RECIPE = AlignerRecipe
 
     sampling: Sampling
+    restyles: bool = False  # whether its denoiser is a `Restyler`
     # It needs no candidates for a frame that its detector reads with less uncertainty.
     confident: float | None = Field(None, gt=0, le=1)
 
@@ -93,6 +102,11 @@ class Config(FrontEndConfig):
     def masked(self) -> bool:
         """Whether a threshold mask steers it. Otherwise it only adds noise and denoises."""
         return self.family == "controlnet"
+
+    @property
+    def design(self) -> str:
+        """The name of its denoiser's widths and schedule."""
+        return "restyler" if self.restyles else self.size
 
     @staticmethod
     def sheets(manifest: Manifest, pool: Tensors, layers: dict[str, Image]) -> dict[str, Image]:
@@ -104,8 +118,11 @@ class Config(FrontEndConfig):
     def _sampling_fits(self) -> Self:
         if self.masked != (self.sampling.start is not None):
             raise ValueError("'start' belongs to a controlnet, and every controlnet needs it")
-        if self.sampling.varied and (self.masked or self.task == "landmarks"):
-            raise ValueError("'varied' is for a tisa aligner in front of a segmenter")
+        mirrors = self.sampling.varied or self.sampling.averaged
+        if mirrors and (self.masked or self.task == "landmarks"):
+            raise ValueError("'varied' and 'averaged' are for a tisa aligner of a segmenter")
+        if self.restyles and (self.masked or self.size != "edge"):
+            raise ValueError("'restyles' is for an edge-size tisa aligner")
         if any((value < 1) != self.masked for value in self.sampling.conditions):
             raise ValueError("conditions are a controlnet's ratios below 1, or timesteps from 1")
         return self

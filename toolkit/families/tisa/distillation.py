@@ -20,12 +20,12 @@ from ustk.families.tisa.diffusion import (
     start_amplitudes,
     threshold_mask,
 )
-from ustk.families.tisa.family import SCHEDULES, TISA, WIDTHS
-from ustk.families.tisa.networks import Aligner, EdgeDenoiser
+from ustk.families.tisa.family import SCHEDULES, TISA
+from ustk.families.tisa.networks import Aligner, Restyler
 from ustk.models.store import load_model
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput
-from ustk.training.augmentation import stack_frames, vary_intensity
+from ustk.training.augmentation import restyle, stack_frames, vary_intensity
 from ustk.training.distillation import Distillation, Lesson, Lessons
 from ustk.training.loop import RunOptions
 from ustk.training.sampling import CPU, TrainingData, fingerprint
@@ -72,7 +72,8 @@ def distill(source: Path, dataset: Dataset, folder: Path, options: DistillOption
     data = TrainingData(config, dataset, options.seed)
 
     torch.manual_seed(options.seed)
-    network = Aligner(EdgeDenoiser(WIDTHS["edge"], masked=config.masked), teacher.network.detector)
+    family = TISA(config.family)
+    network = Aligner(family.build(config.but(detector=None)).denoiser, teacher.network.detector)
     if teacher.config.size == "edge":
         network.denoiser.load_state_dict(teacher.network.denoiser.state_dict())
     teach = partial(_lesson, teacher.config.sampling, teacher.network, data.real, options)
@@ -86,13 +87,13 @@ def distill(source: Path, dataset: Dataset, folder: Path, options: DistillOption
         return model(**lessons.batch(torch.randint(options.examples, (size,)).tolist(), device))
 
     run.settings |= {"teacher": teacher.config.weights_sha256, "data": fingerprint(data.real)}
-    run.optimize(Student(network, options.student_steps), batch_loss, SCHEDULES["edge"])
+    run.optimize(Student(network, options.student_steps), batch_loss, SCHEDULES[config.design])
     origin = run.origin(
         f"{options.examples} drawings by its teacher, from {len(data.real)} frames. "
         "The teacher's card says what that learned from."
     )
     student = run.model(config, network)
-    return TISA(config.family).validate_and_save(student, origin, data.val, options.accept)
+    return family.validate_and_save(student, origin, data.val, options.accept)
 
 
 def _lesson(
@@ -109,7 +110,8 @@ def _lesson(
     view = sampling.views[int(torch.randint(sampling.runs, ()))]
     frame = stack_frames([example], device)
     # The student will meet other scanners' frames, so the teacher is shown augmented ones.
-    frame = seen(frame if sampling.native_masks else vary_intensity(frame), view)
+    vary = restyle if isinstance(teacher.denoiser, Restyler) else vary_intensity
+    frame = seen(frame if sampling.native_masks else vary(frame), view)
     first = torch.tensor([sampling.timesteps[place]], device=device)
     signal, sigma = start_amplitudes(sampling, first)
     latent = signal * (2 * frame - 1) + sigma * torch.randn_like(frame)

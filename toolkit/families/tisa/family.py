@@ -14,13 +14,13 @@ from torch import Tensor, nn
 from ustk.data.dataset import Dataset, Example, Sample, check_readable
 from ustk.data.variants import at_most
 from ustk.export.pipeline import Pipeline
-from ustk.families.base import FamilyOptions, FrontEnd, Metrics
+from ustk.families.base import FamilyOptions, FrontEnd, Metrics, family_for
 from ustk.families.evidential import MAP
 from ustk.families.hourglass import family as hourglass
 from ustk.families.segmenter import family as segmenter
 from ustk.families.tisa import SAMPLINGS, AlignerRecipe, Config, stages
 from ustk.families.tisa.diffusion import TRAINING_STEPS, threshold_mask
-from ustk.families.tisa.networks import Aligner, Denoiser, EdgeDenoiser, PaperDenoiser
+from ustk.families.tisa.networks import Aligner, Denoiser, EdgeDenoiser, PaperDenoiser, Restyler
 from ustk.families.tisa.selection import NEVER
 from ustk.models.checkpoints import Renames, load_strictly, read_tensors, renamed
 from ustk.models.config import Anatomy, ModelConfig, read_config, read_json
@@ -31,20 +31,28 @@ from ustk.runtimes.errors import BadInput, CheckFailed, first_cause
 from ustk.stats import weighted_mean
 from ustk.tasks.base import Task
 from ustk.tasks.registry import task_for
-from ustk.training.augmentation import Moves, move, stack_frames, uniform, vary_intensity
+from ustk.training.augmentation import Moves, move, restyle, stack_frames, uniform, vary_intensity
 from ustk.training.loop import Run, Schedule
-from ustk.training.sampling import TrainingData, anatomy_in
+from ustk.training.sampling import CPU, TrainingData, anatomy_in
+from ustk.training.soap import Soap
 from ustk.training.thresholds import LEAST_THRESHOLD, bound, uncertainties
 
-WIDTHS = {"edge": (32, 48, 64, 64), "paper": (128, 128, 256, 256, 512, 512)}
+WIDTHS = {
+    "restyler": (16, 32, 48, 64),
+    "edge": (32, 48, 64, 64),
+    "paper": (128, 128, 256, 256, 512, 512),
+}
 SCHEDULES = {
+    "restyler": Schedule(steps=400, batch=8, learning_rate=0.02, optimizer=Soap),
     "edge": Schedule(steps=3000, batch=8, learning_rate=2e-3),
     "paper": Schedule(steps=50_000, batch=4, learning_rate=1e-4),
 }
+# A restyler that never saw a structure at some depth or size would learn to dim it there.
+MOVES = {"restyler": Moves(0.45, 0.25, 0.15, 0.45), "edge": Moves(0.25, 0.1, 0.1, 0.15)}
 AUTHORS_MASK_SCALE = 1 / 255
 CONFIDENT_SHARE = 0.75
 # Whatever `val` shows, runs agree below the first and disagree above the second.
-SPREAD_RANGES = {"mask": (0.1, 0.9), "landmarks": (1.0, 20.0)}
+SPREAD_RANGES = {"mask": (0.3, 0.9), "landmarks": (1.0, 20.0)}
 
 LIMITS = """\
 - It holds a copy of its detector, whose own card says what that learned from.
@@ -53,6 +61,9 @@ LIMITS = """\
 - An adaptive export does not align a frame that the detector reads with an uncertainty below
   `confident` in config.json.
 - Its candidates are drawn, and can show what is not there. An accepted result can be wrong."""
+VETO = (
+    "\n- It rejects whatever its detector, on the unaligned frame, takes for one of its negatives."
+)
 
 # `--steps auto` takes the fewest DDIM steps that stay within a point of the full sampler on `val`.
 LADDER = (1, 2, 3, 4, 6, 8, 12, 20, 50)
@@ -101,11 +112,12 @@ def batch_loss(
     if config.size == "paper":
         shown = frames = move(frames, Moves(0, 0, 0, 0).draw(frames))  # only flips
     else:
-        frames = move(frames, Moves(0.25, 0.1, 0.1, 0.15).draw(frames), padding="reflection")
-        if config.masked:  # it is shown what other settings would give, and draws what these do
+        frames = move(frames, MOVES[config.design].draw(frames), padding="reflection")
+        # It is shown what another scanner, or other settings, would give, and draws what these do.
+        if config.masked:
             shown = vary_intensity(vary_intensity(frames, haze=0.04), haze=0.04)
-        else:  # a frame keeps its grey map through the sampler, whatever that is
-            shown = frames = vary_intensity(frames, haze=0.02)
+        else:
+            shown = restyle(frames)
         # A small network has nothing to spare for noise levels that its sampler never meets.
         levels = min(int(1.3 * max(config.sampling.timesteps)), levels)
 
@@ -134,7 +146,9 @@ class TISA(FrontEnd[Config, Options, AlignerRecipe]):
 
     def build(self, config: Config) -> Aligner:
         detector = build_network(config.detector) if config.detector else None
-        widths = WIDTHS[config.size]
+        widths = WIDTHS[config.design]
+        if config.restyles:
+            return Aligner(Restyler(widths), detector)
         if config.size == "edge":
             return Aligner(EdgeDenoiser(widths, masked=config.masked), detector)
         scale = AUTHORS_MASK_SCALE if config.sampling.native_masks else 1
@@ -153,6 +167,7 @@ class TISA(FrontEnd[Config, Options, AlignerRecipe]):
         anatomy = options.anatomy or ("spine" if masked else anatomy_in(dataset))
         sampling = SAMPLINGS[self.name, options.size]
         config = Config(family=self.name, size=options.size, phantom=anatomy, sampling=sampling)
+        config = config.but(restyles=options.size == "edge" and not masked)
         detector = self.load_detector(options.detector) if options.detector else None
         if detector:
             config = _paired_config(config, detector.config)
@@ -162,10 +177,12 @@ class TISA(FrontEnd[Config, Options, AlignerRecipe]):
         if options.base:
             _steer(denoiser, load_model(options.base))
             run.start = "its base"
-        network = Aligner(denoiser, detector.network if detector else None)
+        if isinstance(denoiser, Restyler):
+            denoiser.aim_at(2 * stack_frames(at_most(data.real, MOST_FRAMES), CPU) - 1)
         run.settings["detector"] = detector and detector.config.weights_sha256
-        run.fit(network, data, partial(batch_loss, config), SCHEDULES[config.size])
-        model = run.model(config, network)
+        pupil = _in_training(denoiser, detector)
+        run.fit(pupil, data, partial(batch_loss, config), SCHEDULES[config.design])
+        model = run.model(config, Aligner(denoiser, detector.network if detector else None))
         return self.validate_and_save(model, run.origin(data.summary), data.val, options.accept)
 
     def paired(self, model: Model[Config, Aligner], detector: Model) -> Model[Config]:
@@ -228,28 +245,36 @@ class TISA(FrontEnd[Config, Options, AlignerRecipe]):
         """A frame stands or falls with its best condition, which has two thresholds to pass."""
         pipeline = model.pipeline(adaptive=False, **self.scoring_options(model, samples))
         rows = uncertainties(pipeline, samples, ("model_uncertainty", "prediction_uncertainty"))
-        own, spread = (
-            bound([row[column] for row in rows if row[1] < NEVER], samples, 1 - (1 - share) / 2)
-            for column in range(2)
-        )
+        fitted = partial(bound, samples=samples, share=1 - (1 - share) / 2)
+        own, spread = (fitted([row[i] for row in rows if row[1] < NEVER]) for i in range(2))
         spread = float(np.clip(spread, *SPREAD_RANGES[pipeline.task]))
         sampling = model.config.sampling.but(spread_threshold=spread)
 
-        # It passes over frames that its detector reads as surely as most of these.
         detector = stages.detector_of(model)
-        usual = np.quantile(uncertainties(detector.pipeline(), samples) or [[0]], CONFIDENT_SHARE)
+        unaligned = [value for [value] in uncertainties(detector.pipeline(), samples)]
+        if model.config.restyles:  # it draws these frames all alike, and no new scanner's so surely
+            own = max(own, fitted(unaligned))
+        # It passes over frames that its detector reads as surely as most of these.
+        usual = np.quantile(unaligned or [0], CONFIDENT_SHARE)
         confident = min(max(float(usual), LEAST_THRESHOLD), own, detector.config.threshold)
         return model.but(threshold=min(own, 1), sampling=sampling, confident=confident)
 
     def limits(self, config: Config) -> str:
         if not config.detector:
             return "- It reads no frames until `ustk pair` gives it a detector."
-        return LIMITS.format(config=config)
+        return LIMITS.format(config=config) + (VETO if config.detector.veto else "")
+
+
+def _in_training(denoiser: Denoiser, detector: Model | None) -> Aligner:
+    if detector and detector.config.task == "mask" and isinstance(denoiser, Restyler):
+        return Aligner(denoiser, family_for(detector.config.family).logits(detector), segments=True)
+    return Aligner(denoiser, detector.network if detector else None)
 
 
 def _paired_config(config: Config, detector: ModelConfig) -> Config:
-    # A mirror would swap landmarks, and it is the mask selection that undoes one.
-    sampling = config.sampling.but(varied=config.sampling.varied and detector.task == "mask")
+    sampling = config.sampling
+    if detector.task != "mask":  # a mirror would swap landmarks, and only masks are mirrored back
+        sampling = sampling.but(varied=False, averaged=False)
     config = config.but(sampling=sampling, confident=None)
     return config.but(detector=detector, phantom=detector.phantom)
 

@@ -1,4 +1,4 @@
-"""The aligner, and its denoiser in both sizes."""
+"""The aligner, and its denoisers."""
 
 from copy import deepcopy
 from itertools import pairwise
@@ -7,7 +7,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import (
+    avg_pool2d,
     binary_cross_entropy_with_logits,
+    interpolate,
     pixel_shuffle,
     pixel_unshuffle,
     silu,
@@ -15,8 +17,10 @@ from torch.nn.functional import (
 )
 from typing_extensions import Self
 
+from ustk.families.evidential import MAP
 from ustk.families.layers import PlainUNet, kaiming_conv
 from ustk.families.tisa.diffusion import add_noise, amplitudes, sample_ddim, to_grey
+from ustk.models.config import SIDE
 from ustk.runtimes.errors import require
 
 UNSHUFFLE = 4
@@ -25,6 +29,19 @@ DETAIL = 0.1  # the typical amplitude of speckle, in a frame of -1 to 1
 
 def conv_relu(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
     return nn.Sequential(kaiming_conv(inputs, outputs, kernel, stride), nn.ReLU())
+
+
+class TimeEmbedding(nn.Sequential):
+    """From a timestep to so many vectors, each shaped to scale or shift a map's channels."""
+
+    def __init__(self, vectors: int, width: int) -> None:
+        super().__init__(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, vectors * width))
+        self.width = width
+
+    def forward(self, t: Tensor) -> tuple[Tensor, ...]:
+        signal, sigma = amplitudes(t)
+        features = torch.cat([signal, sigma, sigma.log() / 3], dim=1).flatten(1)
+        return super().forward(features)[..., None, None].split(self.width, dim=1)
 
 
 class EdgeDenoiser(PlainUNet):
@@ -41,7 +58,7 @@ class EdgeDenoiser(PlainUNet):
         super().__init__()
         self.masked = masked
         top = widths[0]
-        self.time = nn.Sequential(nn.Linear(3, 64), nn.SiLU(), nn.Linear(64, 2 * top))
+        self.time = TimeEmbedding(2, top)
         self.stem = nn.Conv2d((1 + masked) * UNSHUFFLE**2, top, 1)
         self.first = conv_relu(top, top)
         self.add_levels(widths, conv_relu)
@@ -51,8 +68,7 @@ class EdgeDenoiser(PlainUNet):
     def embed(self, t: Tensor) -> tuple[Tensor, ...]:
         """All that depends on the timestep alone. An export stores it."""
         signal, sigma = amplitudes(t)
-        features = torch.cat([signal, sigma, sigma.log() / 3], dim=1).flatten(1)
-        gain, shift = self.time(features)[..., None, None].chunk(2, dim=1)
+        gain, shift = self.time(t)
         # Where the noise is weaker than speckle, the best estimate is mostly the latent itself.
         kept = signal * DETAIL**2 / ((signal * DETAIL) ** 2 + sigma**2)
         return 1 + gain, shift, kept
@@ -71,6 +87,77 @@ class EdgeDenoiser(PlainUNet):
         """Of the squared error of the clean estimate: the signal-to-noise ratio, kept in bounds."""
         signal, sigma = amplitudes(t)
         return ((signal / sigma) ** 2).clamp(2, 50)
+
+
+def _enlarged(x: Tensor, times: int) -> Tensor:
+    return interpolate(x, scale_factor=times, mode="bilinear")
+
+
+def _level_and_contrast(frames: Tensor) -> tuple[Tensor, Tensor]:
+    """Of cells too large for noise or speckle to count, and too few for a sum to overflow fp16."""
+    cells = avg_pool2d(frames, UNSHUFFLE, UNSHUFFLE)
+    level = cells.mean(MAP, keepdim=True)
+    return level, ((cells - level).square().mean(MAP, keepdim=True) + 1e-4).sqrt()
+
+
+class Restyler(PlainUNet):
+    """A denoiser to which another scanner's style is a part of the noise.
+
+    Its clean estimate is the latent's Laplacian pyramid, with a local gain for each band and a
+    local offset, at the known scanner's level and contrast. So it can change brightness, sharpness
+    and speckle from place to place, but cannot move an edge.
+    """
+
+    UNROLLS = True
+    masked = False
+    REACH = 0.2  # scales its head, so that it starts near the identity
+    PIXEL_WEIGHT = 0.5
+
+    def __init__(self, widths: tuple[int, ...]) -> None:
+        super().__init__()
+        top = widths[0]
+        self.time = TimeEmbedding(3, top)
+        self.stem = nn.Conv2d(UNSHUFFLE**2, top, 1)
+        self.first = conv_relu(top, top)
+        self.add_levels(widths, conv_relu)
+        self.head = nn.Conv2d(top, 5, 1)
+        self.level = nn.Buffer(torch.zeros(()))
+        self.contrast = nn.Buffer(torch.ones(()))
+
+    def aim_at(self, frames: Tensor) -> None:
+        """Take the level and contrast of the known scanner's frames, of -1 to 1."""
+        self.level[...], self.contrast[...] = map(torch.mean, _level_and_contrast(frames))
+
+    def embed(self, t: Tensor) -> tuple[Tensor, ...]:
+        """All that does not depend on the frame. A row's shift tells its depth."""
+        gain, shift, slope = self.time(t)
+        depth = torch.linspace(-2, 2, SIDE // UNSHUFFLE, device=t.device)[:, None]
+        return 1 + gain, shift + slope * depth
+
+    def hint(self, mask: Tensor) -> Tensor:
+        raise ValueError("no mask steers a restyler")
+
+    def forward(self, latent: Tensor, time: tuple[Tensor, ...], hint: Tensor | None) -> Tensor:
+        # Standardised, a frame of any gain fits the int8 ranges that the known scanner's gave.
+        level, contrast = _level_and_contrast(latent)
+        whole = (latent - level) / contrast
+        half = avg_pool2d(whole, 2, 2)
+        quarter = avg_pool2d(half, 2, 2)
+        coarse = _enlarged(avg_pool2d(quarter, 4, 4), 4)
+
+        gain, shift = time
+        cells = pixel_unshuffle(whole, UNSHUFFLE).contiguous(memory_format=torch.channels_last)
+        features = self.through_levels(self.first((self.stem(cells) * gain + shift).relu()))
+        gains = 1 + self.REACH * self.head(features).float().contiguous()
+        finest, fine, medium, broad, offset = gains.chunk(5, dim=1)
+
+        x = offset - 1 + broad * coarse + medium * (quarter - coarse)
+        x = _enlarged(x, 2) + interpolate(fine, scale_factor=2) * (half - _enlarged(quarter, 2))
+        x = _enlarged(x, 2) + interpolate(finest, scale_factor=4) * (whole - _enlarged(half, 2))
+        return self.level + self.contrast * x
+
+    def error_weight(self, t: Tensor) -> Tensor:
+        return self.PIXEL_WEIGHT / self.contrast**2
 
 
 HINT_WIDTHS = (16, 16, 32, 32, 96, 96, 256)
@@ -200,15 +287,27 @@ class PaperDenoiser(nn.Module):
 
 FOUND_WEIGHT = 10
 
-# Both have `embed` and `hint`, for what depends on the timestep or the mask alone.
-Denoiser = EdgeDenoiser | PaperDenoiser
+# All have `embed` and `hint`, for what depends on the timestep or the mask alone.
+Denoiser = EdgeDenoiser | Restyler | PaperDenoiser
+
+
+def _mask_loss(logit: Tensor, wanted: Tensor) -> Tensor:
+    found = logit.sigmoid()
+    dice = (2 * (found * wanted).sum(MAP) + 1) / ((found + wanted).sum(MAP) + 1)
+    return binary_cross_entropy_with_logits(logit, wanted) + 1 - dice.mean()
 
 
 class Aligner(nn.Module):
-    """A denoiser and, once it is paired, the frozen detector that reads its candidates."""
+    """A denoiser and, once it is paired, the frozen detector that reads its candidates.
 
-    def __init__(self, denoiser: Denoiser, detector: nn.Module | None = None) -> None:
+    In training, `segments` says that the detector's first map is the logit of a mask.
+    """
+
+    def __init__(
+        self, denoiser: Denoiser, detector: nn.Module | None = None, *, segments: bool = False
+    ) -> None:
         super().__init__()
+        self.segments = segments
         self.denoiser = denoiser
         self.detector = None if detector is None else detector.requires_grad_(False).eval()
 
@@ -231,10 +330,12 @@ class Aligner(nn.Module):
             reading = self.detector(to_grey(wanted))
         actual = self.detector(to_grey(drawn)).float()
         reading = reading.float()
+        if self.segments:
+            return _mask_loss(actual[:, :1], reading[:, :1].sigmoid())
         loss = smooth_l1_loss(actual, reading)
         if self.denoiser.masked:
             # A ControlNet restyles the whole frame, of which only a few cells hold a result.
-            found, there = (maps.chunk(4, dim=1)[0] for maps in (actual, reading))
+            found, there = (maps[:, : max(maps.shape[1] // 4, 1)] for maps in (actual, reading))
             loss = loss / 4 + FOUND_WEIGHT * binary_cross_entropy_with_logits(
                 found, there.sigmoid()
             )
@@ -252,5 +353,5 @@ class Aligner(nn.Module):
     def forward(self, shown: Tensor, clean: Tensor, t: Tensor, mask: Tensor | None) -> Tensor:
         """The training loss. The paper size keeps to the published one."""
         error, estimate = self.denoising_error(shown, clean, t, mask)
-        edge = isinstance(self.denoiser, EdgeDenoiser)
-        return error + self.misreading(estimate, clean) if edge else error
+        paper = isinstance(self.denoiser, PaperDenoiser)
+        return error if paper else error + self.misreading(estimate, clean)

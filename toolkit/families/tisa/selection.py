@@ -34,6 +34,8 @@ def take(one_hot: Tensor, values: Tensor) -> Tensor:
 class Select(nn.Module):
     """Decodes every candidate with the detector's own decoder, and picks."""
 
+    OUTPUTS: tuple[str, ...]
+
     def __init__(
         self, decode: nn.Module, sampling: Sampling, threshold: float, paper: bool
     ) -> None:
@@ -62,12 +64,20 @@ class SelectMask(Select):
     DETAILS = ("candidate_mask",)
 
     def forward(self, head: Tensor, frame: Tensor) -> tuple[Tensor, ...]:
-        if self.sampling.varied:
+        if len(set(self.sampling.views)) > 1:
             runs = zip(head.split(1), self.sampling.views * self.grid[0], strict=True)
             head = torch.cat([unseen(maps, view) for maps, view in runs])
-        return self.pick(*self.decode(head, frame)[:2])
+        means = None
+        if self.sampling.averaged:
+            mean = head.reshape(*self.grid, -1).mean(1).reshape(-1, *head.shape[1:])
+            means = self.decode(mean, frame)[0]
+        masks, scores, _ = self.decode(head, frame)
+        return self.pick(masks, scores, means)
 
-    def pick(self, masks: Tensor, scores: Tensor) -> tuple[Tensor, ...]:
+    def pick(
+        self, masks: Tensor, scores: Tensor, means: Tensor | None = None
+    ) -> tuple[Tensor, ...]:
+        """`means` has a mask for each condition, which stands for all its runs."""
         runs = masks.reshape(*self.grid, -1)
         by_run = scores.reshape(self.grid)
         model = by_run.mean(1)
@@ -79,7 +89,8 @@ class SelectMask(Select):
         condition = first_least(among(passed + (1 - accepted), order))
         choice = first_least(among(condition[:, None], by_run).reshape(-1))
         chosen = take(choice, self.places)
-        return take(choice, masks), uncertainty, accepted, chosen, masks, scores, model, prediction
+        mask = take(choice, masks) if means is None else take(condition, means)
+        return mask, uncertainty, accepted, chosen, masks, scores, model, prediction
 
 
 class SelectLandmarks(Select):

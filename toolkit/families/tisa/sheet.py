@@ -44,7 +44,7 @@ def candidate_sheet(
         passed = model < recipe["threshold"] and spread < recipe["spread_threshold"]
         picture = np.roll(pictures[index], views[run].shift, axis=(0, 1))
         picture = picture[:, ::-1] if views[run].mirrored else picture
-        tile = task.layers(outputs | {"accepted": np.array(passed)}, picture)["overlay"]
+        tile = task.layers(outputs | {"accepted": passed * pool["accepted"]}, picture)["overlay"]
         chosen = index == pool["chosen"].item()
         label = f"condition {recipe['conditions'][row]:g}, run {run + 1}"
         caption(tile, f"chosen: {label}" if chosen else label, "white", top=True)

@@ -26,7 +26,7 @@ from ustk.families.tisa.diffusion import (
     to_grey,
 )
 from ustk.families.tisa.networks import Aligner, Denoiser
-from ustk.families.tisa.selection import SelectLandmarks, SelectMask
+from ustk.families.tisa.selection import Select, SelectLandmarks, SelectMask
 from ustk.models.store import Model
 from ustk.runtimes.errors import BadInput
 
@@ -210,6 +210,30 @@ class Together(nn.Module):
         return self.select(torch.cat([head, more_head]), frame)
 
 
+class Vetoed(nn.Module):
+    """A selection that rejects what the detector, on the raw frame, takes for a negative.
+
+    Restyling can make another organ look like the known one. The raw frame's uncertainty is scaled
+    to share the selection's threshold.
+    """
+
+    def __init__(self, select: Select, choose: nn.Module, veto: float) -> None:
+        super().__init__()
+        self.choose = choose
+        self.decode = select.decode
+        self.threshold = select.threshold
+        self.veto = veto
+        self.place = select.OUTPUTS.index("uncertainty")
+
+    def forward(self, first_head: Tensor, *others: Tensor) -> tuple[Tensor, ...]:
+        results = list(self.choose(*others))
+        raw = self.decode(first_head, others[-1])[-2]
+        uncertainty = torch.maximum(results[self.place], raw / self.veto * self.threshold)
+        results[self.place] = uncertainty.clamp(0.0, 1.0)
+        results[self.place + 1] = (uncertainty < self.threshold).float()
+        return tuple(results)
+
+
 def _between(sampling: Sampling, start: int, stop: int | None) -> Sampling:
     return sampling.but(conditions=sampling.conditions[start:stop])
 
@@ -249,6 +273,7 @@ def pipeline(model: Model[Config, Aligner], recipe: AlignerRecipe) -> Pipeline:
     denoiser = model.network.denoiser
     detector = detector_of(model)
     adaptive = _is_adaptive(model, recipe)
+    veto = detector.config.veto
     if sampling.native_masks and not recipe.frame_size:
         raise BadInput(
             f"{model.name} thresholds each frame before resizing it, as the authors' "
@@ -268,35 +293,38 @@ def pipeline(model: Model[Config, Aligner], recipe: AlignerRecipe) -> Pipeline:
             Stage("network", reader, ("candidates",), ("head",)),
         ]
 
-    def selection(stop: int | None) -> Stage:
+    def selection(name: str, stop: int | None, *heads: str) -> Stage:
         select = kind(decode, _between(sampling, 0, stop), config.threshold, config.size == "paper")
+        module: nn.Module = Together(select) if len(heads) > 1 else select
+        if veto:
+            module = Vetoed(select, module, veto)
+            heads = ("first_head", *heads)
         written = (*kind.OUTPUTS, *kind.DETAILS, *JUDGEMENTS)
-        return Stage("select", select, ("head", "frame"), written, always_fp32=True)
+        return Stage(name, module, (*heads, "frame"), written, always_fp32=True)
 
     # A quorum is a share of all candidates, so they are drawn together.
     split = adaptive and len(sampling.conditions) > 1 and not sampling.quorum
     first = 1 if split else None
-    stages = [*drawing(0, first), selection(first)]
+    stages = [*drawing(0, first), selection("select", first, "head")]
     probes: tuple[str, ...] = ("candidates", "head")
-    recorded = sampling.model_dump(mode="json") | {"seed": recipe.seed}
+    recorded = sampling.recorded | {"seed": recipe.seed}
     readings = [{name.removeprefix("candidate_"): name for name in kind.DETAILS}]
     if split:
-        last = selection(None)
-        heads = ("head", "more_head", "frame")
         stages += map(_second_round, drawing(1, None))
-        stages.append(replace(last, name="more-select", module=Together(last.module), inputs=heads))
+        stages.append(selection("more-select", None, "head", "more_head"))
         probes += ("more_candidates", "more_head")
     if adaptive:
         kept = tuple(name.replace("candidate", "raw") for name in kind.DETAILS)
         glanced = (*kind.OUTPUTS, *kept)
         stages = [
-            Stage("read", reader, ("frame",), ("first_head",)),
             Stage("glance", Glance(decode), ("first_head", "frame"), glanced, always_fp32=True),
             *(replace(stage, skip_if="accepted") for stage in stages),
         ]
-        probes = ("first_head", *probes)
         readings.insert(0, dict(zip(readings[0], kept, strict=True)))
         recorded |= {"adaptive": True, "confident": config.confident}
+    if adaptive or veto:
+        stages.insert(0, Stage("read", reader, ("frame",), ("first_head",)))
+        probes = ("first_head", *probes)
     picks = tuple(name for name in kind.OUTPUTS if name not in ("uncertainty", "accepted"))
     return assemble(
         model,
