@@ -3,10 +3,11 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +28,13 @@ from ustk.tasks.registry import task_for
 MUSCLE = tuple(permutations(("muscle-a", "muscle-b", "muscle-c"), 2))  # source, target
 BREAST = tuple(permutations(("busi", "uclm")))
 SEEDS = (0, 1, 2)
+PRECISIONS = ("pytorch", "int8")
 
 Change = Callable[[Frame], Frame]
 Reader = Callable[[Frame], Tensors]
 
 
+@cache
 def dataset(name: str) -> Dataset:
     return open_dataset(public(name))
 
@@ -65,12 +68,11 @@ class Entrant:
     def __init__(self, pipeline: Pipeline, calibration: Dataset) -> None:
         self.pipeline, self.calibration = pipeline, calibration
 
-    def reading(self, reader: Reader) -> Reader:
-        """With whatever is done to a frame outside the model."""
-        return reader
+    def reader(self, precision: str) -> Reader:
+        return self.int8 if precision == "int8" else self.pipeline
 
     @cached_property
-    def int8(self) -> Reader:
+    def int8(self) -> Bundle:
         """The OpenVINO files of an export's first plan: no search, gate or self-test."""
         traced = TracedPipeline(self.pipeline)
         traced.calibrate(calibration_frames(traced, self.calibration))
@@ -79,7 +81,13 @@ class Entrant:
             return Bundle(folder, write_stages(traced, "openvino", "int8", folder), threads=1)
 
 
-Method = Callable[[Trial], Entrant]
+class Scorable(Protocol):
+    pipeline: Pipeline
+
+    def reader(self, precision: str) -> Reader: ...
+
+
+Method = Callable[[Trial], Scorable]
 
 
 def scores(name: str, method: Method, trial: Trial) -> Row:
@@ -88,8 +96,8 @@ def scores(name: str, method: Method, trial: Trial) -> Row:
     if not path.exists():
         entrant, samples = method(trial), dataset(trial.target).split("test")
         row: Row = {"subjects": [sample.subject for sample in samples]}
-        for precision, reader in (("pytorch", entrant.pipeline), ("int8", entrant.int8)):
-            result = evaluate(entrant.reading(reader), task_for(entrant.pipeline), samples)
+        for precision in PRECISIONS:
+            result = evaluate(entrant.reader(precision), task_for(entrant.pipeline), samples)
             row[precision] = {key: result.column(key).tolist() for key in ("score", "accepted")}
         path.parent.mkdir(exist_ok=True)
         path.write_text(json.dumps(row))
