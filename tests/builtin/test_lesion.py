@@ -16,8 +16,8 @@ from ustk.runtimes.manifest import read_manifest
 def test_the_demo_bundle_runs_in_int8(demo_bundle):
     assert ustk_json("verify", demo_bundle)["passed"]
     bundle = ustk.load(demo_bundle)
-    # In float are the first and last layers, and the product that stands for a pooling.
-    assert bundle.sessions[0].describe().kernels == {"fp32": 3, "int8": 21}
+    # In float are the first layer, both last ones, and the product that stands for a pooling.
+    assert bundle.sessions[0].describe().kernels == {"fp32": 4, "int8": 21}
     assert bundle.manifest.parity.data == "phantoms"
 
 
@@ -45,6 +45,12 @@ def test_uncertainty_tracks_error_on_other_scanners(demo_bundle, real_data, name
     assert metrics["uncertainty_dice_correlation"] <= -0.3
 
 
+def test_other_organs_are_rejected(demo_bundle, real_data):
+    sets = [f"--negatives={real_data / name}" for name in ("hc18", "carotid-cross", "muscle-c")]
+    metrics = ustk_json("eval", demo_bundle, *sets)
+    assert max(share for key, share in metrics.items() if "accepted." in key) <= 0.05
+
+
 def test_int8_passes_on_real_data_for_every_target(real_data, tmp_path, few_frames):
     targets = [f"--target={target}" for target in DEFAULT_TARGETS]
     options = ["--precision", "int8", "--data", real_data / "breast", "-o", tmp_path]
@@ -52,6 +58,9 @@ def test_int8_passes_on_real_data_for_every_target(real_data, tmp_path, few_fram
     assert [(report["passed"], report["originals"]) for report in reports] == [(True, 50)] * len(
         DEFAULT_TARGETS
     )
+    for report in reports:  # no range was calibrated on another organ, which must still be rejected
+        words = ["eval", report["bundle"], "--negatives", real_data / "nerve", "--split", "val"]
+        assert ustk_json(*words)["negatives_accepted"] <= 0.05
 
 
 def test_with_no_hardware_and_no_options_the_gate_simulates_fp16(

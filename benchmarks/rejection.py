@@ -1,0 +1,86 @@
+"""How many frames of each public set the built-in models accept, on `test` splits.
+
+It needs USTK_DATA, and also writes each model's figures into its card:
+python benchmarks/rejection.py [MODEL...] [--work DIR]
+"""
+
+import re
+from pathlib import Path
+
+from harness import Row, public, run, save, ustk_json
+
+from ustk.data.negatives import in_split, open_negatives
+from ustk.evaluation.scoring import decisions
+from ustk.families.base import paired
+from ustk.models.config import CARD, builtin_models, find_model, read_config
+from ustk.models.store import load_model
+from ustk.runtimes.bundle import load
+from ustk.tasks.registry import task_for
+
+OWN = {  # by anatomy, the sets whose good frames are to be accepted
+    "lesion": ("breast", "busi", "uclm"),
+    "carotid": ("carotid", "carotid-cart", "carotid-handheld"),
+    "spine": (),
+    "hip": ("hip",),
+}
+SETS = (
+    *(*OWN["lesion"], "breast-normal", *OWN["carotid"], "carotid-cross", "hip"),
+    *("hc18", "psfhs", "nerve", "muscle-a", "muscle-b", "muscle-c"),
+)
+DEMO = "demo"  # `lesion` in OpenVINO int8, calibrated on phantoms
+SECTION = """\
+## Rejection
+
+Frames that it accepts{how}, on the `test` splits of public sets.
+
+| Set | Has what it looks for | Accepted |
+|---|---|---|
+{rows}
+"""
+HOW = {"trust": " in front of `lesion`", "ddh": " as standard"}
+
+
+def counts(name: str, work: Path) -> Row:
+    if name == DEMO:
+        words = ("export", "lesion", "--target=openvino", "--precision=int8", "-o", work)
+        bundle = load(ustk_json(*words)[0]["bundle"], threads=1)
+        reader, task, anatomy = bundle.__call__, task_for(bundle.manifest), "lesion"
+    else:
+        model = load_model(find_model(name))
+        model = paired(model, load_model(find_model("lesion"))) if name == "trust" else model
+        pipeline = model.pipeline()
+        reader, task, anatomy = pipeline.__call__, task_for(pipeline), model.config.phantom
+    row = {}
+    for each, samples in in_split(open_negatives([*map(public, SETS)]), "test").items():
+        accepted = sum(decisions(reader, task, samples))
+        row[each] = {"frames": len(samples), "accepted": accepted, "own": each in OWN[anatomy]}
+    return row
+
+
+def write_into_card(name: str, row: Row) -> None:
+    rows = "".join(
+        f"| {each} | {'yes' if c['own'] else 'no'} | "
+        f"{c['accepted']} of {c['frames']} ({c['accepted'] / c['frames']:.0%}) |\n"
+        for each, c in row.items()
+    )
+    section = SECTION.format(how=HOW.get(read_config(find_model(name)).family, ""), rows=rows)
+    card = find_model(name) / CARD
+    text = re.sub(
+        r"(## Rejection\n.*?)?(?=## Limits\n)",
+        section,
+        card.read_text("utf-8"),
+        count=1,
+        flags=re.S,
+    )
+    card.write_text(text, "utf-8")
+
+
+def main(names: list[str], work: Path) -> None:
+    for name in names:
+        save("rejection", {name: (row := counts(name, work))})
+        if name != DEMO:
+            write_into_card(name, row)
+
+
+if __name__ == "__main__":
+    run(main, [*builtin_models(), DEMO], __doc__)
