@@ -1,5 +1,6 @@
 """What earlier releases wrote still opens. `stored/` is never regenerated."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import doppler
@@ -10,6 +11,7 @@ from conftest import ustk_json
 
 import ustk
 from ustk.families.tisa import AlignerRecipe
+from ustk.families.trust.networks import EDGE, SHAPES
 from ustk.models.config import find_model
 from ustk.models.store import load_model
 from ustk.tasks.mask import dice, mask_at
@@ -83,3 +85,12 @@ def test_a_model_folder_of_0_4_0_gives_what_it_gave(name, weights, sizes):
     assert pipeline.weights_sha256.startswith(weights)
     pool = pipeline.pool(np.load(STORED / "0.4.0/adaptive-int8/golden/frames.npy")[0], skips=False)
     assert {probe: np.abs(pool[probe]).mean() for probe in sizes} == pytest.approx(sizes, rel=1e-4)
+
+
+def test_an_edge_generator_of_0_6_0_draws_what_it_drew(monkeypatch):
+    monkeypatch.setitem(SHAPES, "edge", replace(EDGE, layers=1, width=8, hidden=8))
+    pipeline = load_model(STORED / "0.6.0/generator").pipeline()
+    assert pipeline.weights_sha256.startswith("e196f63060f126fe")
+    assert pipeline.recipe == {"family": "trust", "size": "edge", "threshold": 1, "pooling": 32}
+    pool = pipeline.pool(toys.blob(0)[0])
+    assert np.abs(pool["image"] - pool["frame"]).mean() == pytest.approx(14.482223, rel=1e-4)

@@ -106,15 +106,17 @@ def test_tisa_spine_measures_a_handheld_sweep(export, tmp_path):
     assert not any("curvature_deg" in line for line in others)
 
 
-def test_trust_undoes_the_handheld_style_and_leaves_a_clean_frame(export, real_data):
+def test_trust_draws_a_scene_alike_from_a_handheld_and_a_cart(export, real_data):
     model, rng, errors = ustk.load(export("trust")), np.random.default_rng(0), []
     for sample in open_dataset(real_data / "breast").split("val"):
         clean = sample.load().frame
-        styled, truth = handheld(clean, rng), resize(clean, (256, 256))
-        pictures = resize(styled, (256, 256)), model(styled)["image"], model(clean)["image"]
-        errors.append([np.abs(picture - truth).mean() for picture in pictures])
-    styled, undone, left = np.mean(errors, axis=0)
-    assert left < undone < styled / 2
+        frames = clean, handheld(clean, rng)
+        shown = [resize(frame, (256, 256)) for frame in frames]
+        drawn = [model(frame)["image"][0, 0].copy() for frame in frames]
+        errors.append([np.abs(np.subtract(*pair)).mean() for pair in (shown, drawn)])
+        assert np.corrcoef(shown[0].ravel(), drawn[0].ravel())[0, 1] > 0.7
+    before, after = np.mean(errors, axis=0)
+    assert after < before / 2
 
 
 def test_an_hourglass_trains_on_any_named_landmarks(real_data, tmp_path, few_frames):

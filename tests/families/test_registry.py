@@ -104,7 +104,8 @@ def test_a_new_family_trains_saves_exports_passes_parity_and_runs(toy, blobs, tm
 @pytest.mark.parametrize("front", ["tisa-lesion", "trust"])
 def test_a_front_end_feeds_any_family_of_its_task(toy, tmp_path, front):
     data = toys.write_blobs(tmp_path / "few", 10)
-    metrics = ustk_json("pair", front, toy, "--data", data, "-o", tmp_path / "both")
+    style = ["--style", data] if front == "trust" else []
+    metrics = ustk_json("pair", front, toy, "--data", data, *style, "-o", tmp_path / "both")
     assert metrics["dice"] > 0.6
     assert read_config(tmp_path / "both").detector == read_config(toy)
 

@@ -180,6 +180,7 @@ def pair(
     ] = None,
     runs: Annotated[int | None, typer.Option(min=1, max=8, help="Under each condition.")] = None,
     steps: Annotated[int | None, typer.Option(min=1, max=MAX_STEPS, help="Of DDIM.")] = None,
+    style: Annotated[Path | None, trust("D", "Style frames, in place of its own.")] = None,
     accept: Accept = None,
     credit: Credit = "",
     as_json: Json = False,
@@ -195,7 +196,7 @@ def pair(
     from ustk.families.base import pair_models
 
     given: dict[str, Any] = {"conditions": numbers, "runs": runs, "steps": steps, "accept": accept}
-    metrics = pair_models(*folders, dataset, output, credit, **given)
+    metrics = pair_models(*folders, dataset, output, credit, style=style, **given)
     print_metrics({"model": str(output), "split": dataset and "val"}, metrics, as_json)
 
 

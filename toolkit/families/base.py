@@ -256,6 +256,7 @@ def pair_models(
     refuse_foreign_files(folder)
     model = load_model(front)
     family = front_end_of(model)
+    family.options({"style": given.get("style")})  # which refuses it where it means nothing
     model = family.paired(model, family.load_detector(detector))
     if family.REJECTS and not dataset:
         raise BadInput(f"{model.name}'s thresholds must be fitted to its detector. Give --data.")

@@ -1,4 +1,4 @@
-"""The generator: its published layers, each rewrite, and the pooling of style tokens."""
+"""The generator: its published layers, each rewrite, matching, and the pooling of style tokens."""
 
 from copy import deepcopy
 from dataclasses import replace
@@ -12,16 +12,19 @@ from torch import nn
 from torch.nn import functional as F
 from torch.utils.flop_counter import FlopCounterMode
 
-from ustk.families.trust import rewrites
+from ustk.families.trust import Config, rewrites
+from ustk.families.trust.family import build_generator
 from ustk.families.trust.losses import NormalisedVGG, behaviour_loss, content_and_style
+from ustk.families.trust.matching import MOST_GAIN, Matching
 from ustk.families.trust.networks import EDGE, PAPER, Generator, UpConv
 from ustk.families.trust.style import clusters, pooled
+from ustk.models.store import Model
 
 NARROW = replace(PAPER, width=32, heads=2, hidden=48, tokens=64, prompts=64)
 KINDS = {
     "paper": ("paper", NARROW, 64),
     "no prompts": ("paper", replace(NARROW, prompts=0), 64),
-    "edge": ("edge", replace(EDGE, tokens=16), 64),
+    "earlier edge": ("edge", replace(EDGE, tokens=16), 64),
 }
 
 
@@ -122,6 +125,46 @@ def test_a_count_weighs_as_that_many_copies(case):
     copies = generator.drawer(frame, tokens.repeat_interleave(counts, 0)[None])
     assert close(rewrites.rewritten(generator.drawer, tokens, counts.float())(frame), copies)
     assert not close(rewrites.rewritten(generator.drawer, tokens)(frame), copies)
+
+
+def tissue(count, level=0.4, speckle=0.05):
+    coarse = F.interpolate(torch.rand(count, 1, 3, 3) - 0.5, 256, mode="bilinear")
+    return (level * (1 + coarse) + speckle * torch.randn_like(coarse)).clamp(0, 1)
+
+
+def test_the_edge_stages_draw_what_training_drew():
+    torch.manual_seed(0)
+    keys = {"family": "trust", "size": "edge", "phantom": "lesion", "matching": True}
+    generator = build_generator(config := Config(**keys, style_subjects=range(5))).eval()
+    nn.init.normal_(generator.drawer.decoder.head.weight, std=0.3)
+    generator.keep_style(tissue(5))
+    frame = (255 * tissue(1, 0.2)).round()
+    pool = Model("new", config, generator).pipeline(pooling="none").pool(frame[0, 0].byte().numpy())
+    expected = 255 * generator(frame / 255).clamp(0, 1)
+    assert close(torch.tensor(pool["image"]), expected)
+    assert not close(torch.tensor(pool["matched"]), expected)
+
+
+@pytest.mark.parametrize(("level", "speckle"), [(0.12, 0.02), (0.2, 0.06), (0.5, 0.08)])
+def test_matching_takes_level_and_texture_from_the_tokens(level, speckle):
+    torch.manual_seed(0)
+    matching, frame, style = Matching(), tissue(1, 0.3, 0.04), tissue(2, level, speckle)
+    assert torch.allclose(matching(frame, matching.tokens(frame)[0]), frame, atol=1e-5)
+    tokens = matching.tokens(style).flatten(0, 1)
+    matched = matching(frame, tokens)
+    assert abs(matched.mean() / style.mean() - 1) < 0.1
+    assert abs(matched.diff().abs().mean() / style.diff().abs().mean() - 1) < 0.2
+
+
+def test_matching_weighs_counts_and_limits_its_gain():
+    torch.manual_seed(0)
+    matching, frame, counts = Matching(), tissue(1), torch.randint(1, 9, (256,))
+    tokens = matching.tokens(tissue(1))[0]
+    copies = matching(frame, tokens.repeat_interleave(counts, 0))
+    assert close(matching(frame, tokens, counts.log()), copies)
+    assert not close(matching(frame, tokens), copies)
+    assert matching(frame / 50, tokens).mean() <= 1.001 * MOST_GAIN * frame.mean() / 50
+    assert not matching(0 * frame, tokens).any()
 
 
 @given(

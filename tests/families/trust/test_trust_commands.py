@@ -2,7 +2,6 @@
 
 import csv
 import json
-from dataclasses import replace
 
 import numpy as np
 import onnx
@@ -15,15 +14,17 @@ from torch import nn
 
 import ustk
 from ustk.data.dataset import open_dataset
+from ustk.families.base import paired
 from ustk.families.classifier import family as classifiers
 from ustk.families.segmenter import family as segmenter
 from ustk.families.trust import GeneratorRecipe
+from ustk.families.trust.family import SCHEDULES, TRUST, build_generator
 from ustk.families.trust.mimic import from_onnx
-from ustk.families.trust.networks import EDGE, SHAPES, build_generator
 from ustk.families.trust.style import pooling_cost
 from ustk.models.config import find_model, read_config
 from ustk.models.store import Model, load_model
 from ustk.phantoms.styles import STYLES
+from ustk.runtimes.resize import resize
 from ustk.training.loop import Schedule
 
 pytestmark = pytest.mark.usefixtures("few_frames")
@@ -61,25 +62,23 @@ def onnx_file(path, network, *shape):
     return path
 
 
-def test_a_generator_and_its_classifier_are_one_bundle(
-    classifier, shades, blobs, tmp_path, monkeypatch
-):
-    options = ["--data", shades, "--known", blobs, "--downstream", classifier, *BRIEFLY]
+def test_a_generator_and_its_classifier_are_one_bundle(classifier, shades, tmp_path, monkeypatch):
+    options = ["--data", shades, "--known", shades, "--downstream", classifier, *BRIEFLY]
     metrics = ustk_json("train", "trust", *options, "--style-frames", 6, "-o", tmp_path / "front")
     assert metrics["accuracy_without"] > 0.8
     assert "ustk pair" in run_ustk("eval", tmp_path / "front", "--data", shades, code=2).stderr
     run_ustk("pair", tmp_path / "front", classifier, "-o", tmp_path / "both")
     export = ["export", tmp_path / "both", "--target=onnx", "--precision=fp32", "--data", shades]
-    [report] = ustk_json(*export, "--pooling", 4, "-o", tmp_path)
+    [report] = ustk_json(*export, "--pooling", 24, "-o", tmp_path)
     assert {"psnr_db", "top_class", "answers", "label_drop"} <= {
         c["name"] for c in report["checks"]
     }
     assert report["pooling"]["tokens"] == 6 * 256
-    assert report["pooling"]["centres"] <= 4
+    assert report["pooling"]["centres"] <= 24
 
     bundle = ustk.load(report["bundle"])
     assert bundle.manifest.derived_from_user_frames
-    assert (bundle.manifest.task, bundle.manifest.recipe["pooling"]) == ("class", 4)
+    assert (bundle.manifest.task, bundle.manifest.recipe["pooling"]) == ("class", 24)
     assert bundle(np.full((40, 40), 90, np.uint8))["accepted"] == 0
     assert ustk_json("verify", report["bundle"])["passed"]
     again = ustk_json("parity", report["bundle"], "--data", shades, "--model", tmp_path / "both")
@@ -104,36 +103,90 @@ def test_a_classifier_that_gives_one_answer_does_not_pass(classifier, blobs, tmp
     assert [check["name"] for check in report["checks"] if not check["passed"]] == ["answers"]
 
 
-def test_training_undoes_a_simulated_device_and_leaves_the_downstream_model_alone(
-    blobs, tmp_path, monkeypatch
-):
-    monkeypatch.setitem(SHAPES, "edge", replace(EDGE, layers=1, width=16, hidden=16))
-    monkeypatch.setitem(STYLES, "dim", lambda frame, rng: frame // 2)
-    monkeypatch.setattr("ustk.families.trust.family.KNOWN_SHARE", 0)
+FINDER = """
+import torch
+
+def build():
+    layer = torch.nn.Conv2d(1, 1, 1)
+    layer.weight.data.fill_(-30), layer.bias.data.fill_(12)
+    return layer
+"""
+
+
+@pytest.fixture(scope="module")
+def finder(tmp_path_factory):
+    """An imported model that marks whatever is dark."""
+    folder = tmp_path_factory.mktemp("models")
+    (folder / "dark.py").write_text(FINDER)
+    words = [f"{folder}/dark.py:build", "--task=mask", "--size=32x32", "-o", folder / "finder"]
+    run_ustk("import", "model", *words)
+    return folder / "finder"
+
+
+@pytest.fixture
+def narrow(monkeypatch):
+    monkeypatch.setattr("ustk.families.trust.edge.WIDTHS", (8, 8, 8, 64))
     monkeypatch.setattr("ustk.families.trust.family.MOST_VALIDATED", 1)
-    before = load_model(find_model("lesion"))
+
+
+def scanner(folder, look, labelled=0):
+    """Blobs as another scanner shows them, of which a few have labels and none is in `val`."""
+    folder.mkdir()
+    lines = ["image,mask,split"]
+    for index in range(8):
+        frame, mask = toys.blob(100 + index)
+        Image.fromarray(look(frame).astype(np.uint8)).save(folder / f"{index}.png")
+        Image.fromarray(mask).save(folder / f"mask{index}.png")
+        lines.append(f"{index}.png,{f'mask{index}.png' if index < labelled else ''},train")
+    (folder / "labels.csv").write_text("\n".join(lines))
+    return folder
+
+
+def test_training_undoes_what_matching_cannot(narrow, finder, blobs, tmp_path, monkeypatch):
+    monkeypatch.setitem(STYLES, "negative", lambda frame, rng: 200 - frame.clip(0, 200))
+    monkeypatch.setattr("ustk.families.trust.family.KNOWN_SHARE", 0)
+    monkeypatch.setitem(SCHEDULES, "edge", Schedule(30, 2, learning_rate=0.04))
+    before = load_model(finder)
     reference = {name: tensor.clone() for name, tensor in before.network.state_dict().items()}
-    monkeypatch.setattr("ustk.families.trust.family.TRUST.load_detector", lambda *_: before)
-    options = ["--simulate", "dim", "--downstream", "lesion", "--style-frames", 5]
-    run_ustk(
-        "train",
-        "trust",
-        "--data",
-        blobs,
-        *options,
-        "--steps",
-        16,
-        "--batch",
-        2,
-        "-o",
-        tmp_path / "m",
-    )
+    monkeypatch.setattr("ustk.families.base.load_model", lambda _: before)
+    options = ["--simulate", "negative", "--downstream", finder, "--style-frames", 5]
+    metrics = ustk_json("train", "trust", "--data", blobs, *options, "-o", tmp_path / "m")
+    assert metrics["dice_without"] < 0.2 and metrics["dice"] > 0.6
+    assert all(each.equal(reference[name]) for name, each in before.network.state_dict().items())
+
+
+def test_another_scanners_style_frames_move_the_drawing_towards_it(narrow, finder, tmp_path):
+    depth = np.linspace(1.4, 0.4, toys.SIDE)[:, None]
+    looks = {
+        "known": lambda frame: frame,
+        "dim": lambda frame: frame / 3,
+        "fading": lambda frame: (frame * depth).clip(0, 255),
+    }
+    folders = {name: scanner(tmp_path / name, look) for name, look in looks.items()}
+    new = scanner(tmp_path / "new", lambda frame: 70 + frame / 2, labelled=3)
+    options = ["--known", folders["known"], "--downstream", finder, "--steps", 8, "--batch", 2]
+    assert ustk_json("train", "trust", "--data", new, *options, "-o", tmp_path / "m")["steps"] == 8
+
     frame = toys.blob(999)[0]
-    drawn = load_model(tmp_path / "m").pipeline()(frame // 2)["image"]
-    assert drawn.mean() == pytest.approx(frame.mean(), rel=0.2)
-    assert all(
-        tensor.equal(reference[name]) for name, tensor in before.network.state_dict().items()
-    )
+    shown = {name: resize(look(frame.astype(float)), (256, 256)) for name, look in looks.items()}
+    for name, folder in folders.items():
+        run_ustk("pair", tmp_path / "m", finder, "--style", folder, "-o", tmp_path / f"as-{name}")
+        drawn = load_model(tmp_path / f"as-{name}").pipeline()(70 + frame // 2)["image"]
+        assert min(shown, key=lambda other: np.abs(drawn - shown[other]).mean()) == name
+
+
+def test_what_the_detector_vetoes_stays_rejected_however_it_is_drawn(finder):
+    generator, detector = load_model(find_model("trust")), TRUST("trust").load_detector(finder)
+    frame = toys.blob(0)[0]
+    faint = 90 + frame // 4
+    uncertain = [detector.pipeline()(each)["uncertainty"].item() for each in (frame, faint)]
+    veto = np.mean(uncertain)
+    assert uncertain[0] < veto < uncertain[1]
+    for limit, accepted in ((None, [1, 1]), (veto, [1, 0])):
+        pair = paired(generator, detector.but(threshold=veto, veto=limit)).pipeline()
+        results = [pair(each) for each in (frame, faint)]
+        assert [each["accepted"].item() for each in results] == accepted
+        assert [each["uncertainty"].item() < veto for each in results] == accepted
 
 
 @pytest.mark.parametrize(
@@ -147,6 +200,7 @@ def test_training_undoes_a_simulated_device_and_leaves_the_downstream_model_alon
         ("train classifier", "0 classes"),
         ("pair lesion lesion", "an aligner or a generator"),
         ("pair trust lesion --runs 2", "--runs is for aligners"),
+        ("pair tisa-lesion lesion --style .", "--style is for trust"),
         ("export lesion --target onnx --pooling 8", "--pooling is for"),
     ],
 )
@@ -176,6 +230,8 @@ def test_only_on_request_does_a_bundle_hold_single_tokens(blobs, tmp_path):
             if tensor.name.endswith("keys") and "driven" in tensor.name
         ]
         assert keys and max(keys) <= tokens and (not options or min(keys) == tokens)
+        matched = onnx.load(f"{report['bundle']}/match.onnx").graph.initializer
+        assert any(style[..., 0].numel() in tensor.dims for tensor in matched) == bool(options)
         manifest = json.loads((tmp_path / "trust-onnx-fp32/manifest.json").read_text())
         assert manifest["derived_from_user_frames"] is True
         assert ("patient data" in manifest["notice"]) == bool(options)

@@ -34,6 +34,7 @@ class Config(FrontEndConfig):
     # One for each style frame.
     style_subjects: tuple[int, ...] = Field(min_length=1, max_length=MAX_STYLE_FRAMES)
     prompts: bool = True
+    matching: bool = False  # to the style tokens, ahead of the network: the edge size since 0.7.0
 
     @staticmethod
     def layers(pool: Tensors, frame: Frame) -> dict[str, Image]:

@@ -12,9 +12,9 @@ from pydantic import AfterValidator
 from torch import Tensor, nn
 
 from ustk.data.dataset import Dataset, Example, Sample, open_dataset
-from ustk.data.variants import at_most, vary
+from ustk.data.variants import at_most
 from ustk.evaluation.scoring import evaluate
-from ustk.export.pipeline import Pipeline, Stage
+from ustk.export.pipeline import Pipeline
 from ustk.families.base import (
     FamilyOptions,
     FrontEnd,
@@ -24,22 +24,25 @@ from ustk.families.base import (
     family_for,
     paired,
 )
-from ustk.families.evidential import has_contrast
-from ustk.families.segmenter.networks import EdgeUNet
-from ustk.families.trust import Config, GeneratorRecipe, Pooling
+from ustk.families.trust import Config, GeneratorRecipe
+from ustk.families.trust.edge import EdgeGenerator
 from ustk.families.trust.losses import (
     Batch,
     NormalisedVGG,
     Objective,
-    SegmenterFeatures,
     TimmFeatures,
+    lesion_features,
 )
-from ustk.families.trust.networks import Drawer, Generator, build_generator
-from ustk.families.trust.rewrites import rewritten
-from ustk.families.trust.style import MIN_SUBJECTS, pooled, pooling_cost, style_frames
+from ustk.families.trust.networks import SHAPES, Generator, Styled
+from ustk.families.trust.stages import drawing_stages, reading_stages
+from ustk.families.trust.style import (
+    pooling_cost,
+    style_frames,
+    style_frames_in,
+)
 from ustk.models.checkpoints import Renames, State, load_strictly, read_tensors, renamed
-from ustk.models.config import MASKED_PHANTOMS, SIDE, builtin_models
-from ustk.models.store import Model, load_model
+from ustk.models.config import MASKED_PHANTOMS, SIDE
+from ustk.models.store import Model, build_network
 from ustk.phantoms.styles import STYLES
 from ustk.progress import status
 from ustk.runtimes.errors import BadInput, choose
@@ -47,16 +50,17 @@ from ustk.runtimes.resize import Frame
 from ustk.tasks.image import PSNR
 from ustk.tasks.registry import task_for
 from ustk.training import sampling
-from ustk.training.augmentation import stack_frames
+from ustk.training.augmentation import Moves, move, stack_frames
 from ustk.training.loop import Run, Schedule, Validation, downloading
 from ustk.training.sampling import CPU, counted, draw, read
 
 SCHEDULES = {
-    "edge": Schedule(steps=3000, batch=6, learning_rate=2e-3),
+    "edge": Schedule(steps=200, batch=4, learning_rate=4e-3),
     "paper": Schedule(steps=20_000, batch=6, learning_rate=2e-4),
 }
 KNOWN_SHARE = 1 / 3  # a simulated batch's further frames, which must come out as they went in
-EDGE_MEMORY = 2  # style frames in a step, whose attention is its largest cost
+MOVES = Moves(zoom=0.2, aspect=0.1, tilt=0.12, shift=0.15)
+CHECKS = {"edge": 10, "paper": 20}
 MOST_VALIDATED = 64
 TARGETS = {"mask": sampling.mask_targets, "class": sampling.class_targets}
 LIMITS = """\
@@ -126,7 +130,6 @@ class Devices:
     known: Sequence[Example]
     phantoms: Sequence[Example]
     simulated: str | None
-    edge: bool
 
     def as_new(self, frame: Frame, rng: np.random.Generator) -> Frame:
         return STYLES[self.simulated or "cart"](frame, rng)
@@ -138,69 +141,49 @@ class Devices:
         count = len(labelled + others)
         kept = draw(self.known, self.phantoms, round(KNOWN_SHARE * count) if self.simulated else 0)
         scenes = labelled + others + kept
-        if varied:
-            scenes = [vary(scene, rng, flip=rng.random() < 0.5) for scene in scenes]
         shown = [replace(e, frame=self.as_new(e.frame, rng)) for e in scenes[:count]]
         frames = stack_frames(shown + scenes[count:], device)
-        style = stack_frames(draw(self.known, (), count), device)
-        return Batch(
-            frames=frames,
-            targets=TARGETS[self.task](scenes[: len(labelled)], device),
-            twins=stack_frames(scenes, device) if self.simulated else None,
-            style=style,
-            memory=style[:EDGE_MEMORY] if self.edge else style,
-        )
+        targets = TARGETS[self.task](labelled, device)
+        twins = stack_frames(scenes, device) if self.simulated else None
+        if varied:
+            matrices = MOVES.draw(frames)
+
+            def moved(maps: Tensor) -> Tensor:
+                return move(maps, matrices[: len(maps)], padding="reflection")
+
+            frames = moved(frames)
+            twins = None if twins is None else moved(twins)
+            targets = moved(targets) if self.task == "mask" else targets
+        return Batch(frames, targets, twins, stack_frames(draw(self.known, (), count), device))
 
 
-class Redraw(nn.Module):
-    """A frame of 0 to 255 to its drawing in grey, and in colour for a model that reads colours."""
-
-    def __init__(self, drawer: nn.Module, *, colours: bool = False) -> None:
-        super().__init__()
-        self.drawer = drawer
-        self.colours = colours
-
-    def forward(self, frame: Tensor) -> Tensor | tuple[Tensor, Tensor]:
-        # A blank frame comes out black, so that whatever reads the drawing can still reject it.
-        drawn = self.drawer(frame / 255).clamp(0.0, 1.0) * (255 * has_contrast(frame))
-        grey = drawn.mean(1, keepdim=True) if drawn.shape[1] > 1 else drawn
-        return (grey, drawn) if self.colours else grey
-
-
-def _drawer(model: Model[Config, Generator], pooling: Pooling) -> Drawer:
-    network = model.network
-    subjects = model.config.style_subjects
-    if pooling == "none":
-        return rewritten(network.drawer, network.style.flatten(0, 1))
-    if len(set(subjects)) < MIN_SUBJECTS:
-        raise BadInput(
-            f"pooled style tokens need frames from {MIN_SUBJECTS} subjects, and this generator's "
-            f"are from {len(set(subjects))}. Make it again with more style frames."
-        )
-    return rewritten(network.drawer, *pooled(network.style, subjects, pooling))
+def build_generator(config: Config) -> Styled:
+    frames = len(config.style_subjects)
+    downstream = build_network(config.detector) if config.detector else None
+    if config.matching:
+        return EdgeGenerator(frames, downstream)
+    shape = SHAPES[config.size] if config.prompts else replace(SHAPES[config.size], prompts=0)
+    return Generator(config.size, shape, frames, downstream)
 
 
 class TRUST(FrontEnd[Config, Options, GeneratorRecipe]):
     OPTIONS = Options
 
-    def build(self, config: Config) -> Generator:
+    def build(self, config: Config) -> Styled:
         return build_generator(config)
 
-    def pipeline(self, model: Model[Config, Generator], recipe: GeneratorRecipe) -> Pipeline:
+    def pipeline(self, model: Model[Config, Styled], recipe: GeneratorRecipe) -> Pipeline:
         config = model.config
         pooling = recipe.pooling_for(config.size)
-        colours = config.detector is not None and config.draws_colours_for(config.detector)
-        drawn = ("image", "colours") if colours else ("image",)
-        redraw = Redraw(_drawer(model, pooling), colours=colours)
-        stages = [Stage("generator", redraw, ("frame",), drawn)]
+        stages = drawing_stages(model, pooling)
         declared: dict[str, Any] = {"outputs": ("image",), "probes": ("image",)}
         if config.detector and model.network.downstream:
             reader = Model(model.name, config.detector, model.network.downstream).pipeline()
-            first, *others = reader.stages  # its decoding still judges the frame itself
-            stages += [replace(first, inputs=drawn[-1:]), *others]
+            reading, probes = reading_stages(reader, stages[-1].outputs[-1], config.detector.veto)
+            stages += reading
             declared = {
                 "outputs": (*reader.outputs, "image"),
-                "probes": ("image", *reader.probes),
+                "probes": ("image", *probes),
                 "picks": reader.picks,
             }
         declared |= {
@@ -230,59 +213,70 @@ class TRUST(FrontEnd[Config, Options, GeneratorRecipe]):
             choose(STYLES, options.simulate, "style")
         dataset = sampling.labelled_for(reader, dataset)
         new = dataset.split("train")
-        validation = _labelled(dataset, "val")
-        labelled = read(_labelled(dataset, "train"))
-        held_out = read(at_most(validation, MOST_VALIDATED))
+        if not (labelled := read([sample for sample in new if sample.labelled])):
+            raise BadInput(
+                f"no frame in the train split of {dataset.folder} has a {dataset.label}. "
+                f"trust needs a few, in {dataset.label_columns}."
+            )
+        validation = [s for s in dataset.samples if s.split == "val" and s.labelled]
+        held_out = read(at_most(validation, MOST_VALIDATED)) if validation else []
         known = open_dataset(options.known).split("train") if options.known else new
         style, subjects = style_frames(known, options.style_frames, options.size)
+        edge = options.size == "edge"
         config = Config(
-            family=self.name, size=options.size, phantom=reader.phantom, style_subjects=subjects
+            family=self.name,
+            size=options.size,
+            phantom=reader.phantom,
+            style_subjects=subjects,
+            matching=edge,
         )
 
         frames = read(new)
-        perceptual = _perceptual(options.perceptual)
+        perceptual = None if edge and not options.perceptual else _perceptual(options.perceptual)
         phantoms = sampling.simulate(config.phantom, options.seed, options.phantoms)
         known_frames = read(known) if options.known else frames
-        devices = Devices(
-            reader.task, known_frames, phantoms, options.simulate, config.size == "edge"
-        )
+        devices = Devices(reader.task, known_frames, phantoms, options.simulate)
         generator = run.initialised(build_generator, config)
         colours = config.draws_colours_for(reader)
         objective = Objective(generator, perceptual, logits, colours=colours)
 
         def batch_loss(model: nn.Module, size: int, device: torch.device) -> Tensor:
-            picked = draw(labelled, phantoms, size - size // 2), draw(frames, phantoms, size // 2)
-            return model(devices.batch(*picked, device, varied=devices.edge))
+            # A frame with no label teaches only through a twin or a loss network.
+            others = 0 if perceptual is None and not options.simulate else size // 2
+            picked = draw(labelled, phantoms, size - others), draw(frames, phantoms, others)
+            return model(devices.batch(*picked, device, varied=edge))
 
         def val_loss(device: torch.device) -> float:
             torch.manual_seed(options.seed)
             generator.keep_style(stack_frames(style, device))
             groups = (held_out[start : start + 3] for start in range(0, len(held_out), 3))
             batches = (devices.batch(group, [], device, varied=False) for group in groups)
-            losses = [objective.usefulness(generator(b.frames), b).item() for b in batches]
-            return float(np.mean(losses))
+            return float(np.mean([objective.usefulness(batch).item() for batch in batches]))
 
         run.settings |= {
             "data": sampling.fingerprint([*frames, *known_frames]),
             "downstream": reader.weights_sha256,
             "perceptual": options.perceptual and Path(options.perceptual).name,
         }
-        run.optimize(objective, batch_loss, SCHEDULES[config.size], Validation(val_loss))
+        checks = Validation(val_loss, CHECKS[config.size]) if held_out else None
+        run.optimize(objective, batch_loss, SCHEDULES[config.size], checks)
         generator.eval().keep_style(stack_frames(style, CPU))
 
         model = run.model(config, generator)
         source = (
             f"simulated, in the {options.simulate} style" if options.simulate else counted(frames)
         )
+        chosen = ", chosen on `val`," if checks else ""
         origin = run.origin(
             f"Known device: {counted(known_frames)}"
             + (f", and {len(phantoms)} simulated phantoms" if phantoms else "")
             + f". New device: {source}. {len(labelled)} frames had labels.",
-            f"{run.steps} steps, chosen on `val`, for a frozen {reader.family}",
+            f"{run.steps} steps{chosen} for a frozen {reader.family}",
         )
-        return self.save(model, origin, _gain(model, downstream, validation, devices))
+        metrics = _gain(model, downstream, validation, devices) if validation else {}
+        return self.save(model, origin, metrics)
 
-    def paired(self, model: Model[Config, Generator], detector: Model) -> Model[Config]:
+    def paired(self, model: Model[Config, Styled], detector: Model) -> Model[Config]:
         """The detector keeps the threshold that it has for the known device."""
         network = deepcopy(model.network)
         network.downstream = detector.network
@@ -290,21 +284,26 @@ class TRUST(FrontEnd[Config, Options, GeneratorRecipe]):
         config = model.config.but(detector=own, phantom=own.phantom, threshold=own.threshold)
         return Model(model.name, config, network.eval())
 
+    def with_pair_options(
+        self, model: Model[Config, Any], options: dict[str, Any]
+    ) -> Model[Config]:
+        if folder := options.pop("style", None):
+            config = model.config
+            frames, subjects = style_frames_in(folder, len(config.style_subjects), config.size)
+            model = replace(model, network=deepcopy(model.network)).but(style_subjects=subjects)
+            model.network.keep_style(stack_frames(frames, CPU))
+        return super().with_pair_options(model, options)
+
     def read_checkpoint(self, path: Path, options: Options, *, refit: bool) -> Model[Config]:
         if not options.style:
             raise BadInput("trust needs --style: frames of the known device")
-        samples = open_dataset(options.style).samples
-        # Where a table names the splits, the others are kept for judging.
-        usable = [
-            s for s in samples if s.split == "train" or not s.row or "split" not in s.row.cells
-        ]
-        frames, subjects = style_frames(usable or samples, options.style_frames, "paper")
+        frames, subjects = style_frames_in(options.style, options.style_frames, "paper")
         model = Model(self.name, *read_generator(path, subjects))
         model.network.keep_style(stack_frames(frames, CPU))
         return model
 
     def prepare_export(
-        self, model: Model[Config, Generator], recipe: GeneratorRecipe, dataset: Dataset
+        self, model: Model[Config, Styled], recipe: GeneratorRecipe, dataset: Dataset
     ) -> tuple[GeneratorRecipe, dict[str, Any]]:
         if recipe.pooling == "none":
             status.print("--pooling none: treat the bundle as patient data", style="bold red")
@@ -314,24 +313,13 @@ class TRUST(FrontEnd[Config, Options, GeneratorRecipe]):
         return LIMITS.format(frames=len(config.style_subjects))
 
 
-def _labelled(dataset: Dataset, split: str) -> list[Sample]:
-    if samples := [sample for sample in dataset.split(split) if sample.labelled]:
-        return samples
-    raise BadInput(
-        f"no frame in the {split} split of {dataset.folder} has a {dataset.label}. "
-        f"trust needs a few, in {dataset.label_columns}."
-    )
-
-
 def _perceptual(source: str | Path | None) -> nn.Module:
     if isinstance(source, Path):
         return read_vgg(source)
     if source:
         with downloading(source):
             return TimmFeatures(source)
-    lesion = load_model(builtin_models()["lesion"]).network
-    assert isinstance(lesion, EdgeUNet)
-    return SegmenterFeatures(lesion)
+    return lesion_features()
 
 
 def _gain(model: Model, downstream: Model, samples: Sequence[Sample], devices: Devices) -> Metrics:
@@ -354,7 +342,7 @@ def _in_vgg(name: str) -> bool:
     return name.partition(".")[0] in VGG_STARTS
 
 
-def read_generator(path: Path, style_subjects: tuple[int, ...]) -> tuple[Config, Generator]:
+def read_generator(path: Path, style_subjects: tuple[int, ...]) -> tuple[Config, Styled]:
     """Its style tokens are still to be made: a checkpoint holds no style frames."""
     state = {
         renamed(n, OLDER_ATTENTION): t for n, t in read_tensors(path).items() if not _in_vgg(n)

@@ -16,7 +16,9 @@ from torch.nn.functional import (
 
 from ustk.families.layers import Frozen, feature_maps
 from ustk.families.segmenter.networks import EdgeUNet
-from ustk.families.trust.networks import Generator
+from ustk.families.trust.networks import Styled
+from ustk.models.config import builtin_models
+from ustk.models.store import load_model
 from ustk.training.sampling import on_grid
 
 
@@ -76,7 +78,13 @@ class SegmenterFeatures(nn.Module):
         return self.encoder(4 * avg_pool2d(pictures.mean(1, keepdim=True), 2) - 1.5)
 
 
-def _moments(features: Tensor) -> Tensor:
+def lesion_features() -> SegmenterFeatures:
+    lesion = load_model(builtin_models()["lesion"]).network
+    assert isinstance(lesion, EdgeUNet)
+    return SegmenterFeatures(lesion)
+
+
+def moments(features: Tensor) -> Tensor:
     """Each channel's mean and unbiased deviation. `var_mean` costs thrice as much to train."""
     count = features[0, 0].numel()
     values = features.float()
@@ -92,24 +100,24 @@ def content_and_style(
 
     The authors' VGG has features near 1 at every level. `rescale` brings another network's there.
     """
-    wanted = [_moments(level) for level in style]
-    powers = [2 * moments.square().mean() if rescale else 1 for moments in wanted]
+    wanted = [moments(level) for level in style]
+    powers = [2 * level.square().mean() if rescale else 1 for level in wanted]
     styles = [
-        2 * mse_loss(_moments(d), w) / p for d, w, p in zip(drawn, wanted, powers, strict=True)
+        2 * mse_loss(moments(d), w) / p for d, w, p in zip(drawn, wanted, powers, strict=True)
     ]
     contents = [mse_loss(drawn[at].float(), content[at].float()) / powers[at] for at in (-2, -1)]
     return torch.stack(contents).sum(), torch.stack(styles).sum()
 
 
-TWIN_WEIGHT = 30
+# Of the pixel error: against a twin, and with no loss network, against the matched frame.
+TWIN_WEIGHT, CONTENT_WEIGHT = 30, 1
 
 
 class Batch(NamedTuple):
     frames: Tensor  # labelled ones come first
     targets: Tensor  # of the labelled ones: classes, or a segmenter's two maps
     twins: Tensor | None  # what the known device shows of the very same scenes
-    style: Tensor  # a frame of the known device for each frame
-    memory: Tensor  # the frames whose tokens all of them attend to
+    style: Tensor  # a frame of the known device for each frame, and all attend to all of them
 
 
 def behaviour_loss(head: Tensor, targets: Tensor) -> Tensor:
@@ -126,31 +134,47 @@ def behaviour_loss(head: Tensor, targets: Tensor) -> Tensor:
 
 
 class Objective(nn.Module):
+    """With no loss network, the frame that is matched to the style guides content and style."""
+
     def __init__(
-        self, generator: Generator, perceptual: nn.Module, downstream: nn.Module, *, colours: bool
+        self,
+        generator: Styled,
+        perceptual: nn.Module | None,
+        downstream: nn.Module,
+        *,
+        colours: bool,
     ) -> None:
         super().__init__()
         self.generator = generator
         self.colours = colours
-        self.perceptual = Frozen(perceptual)
+        self.perceptual = None if perceptual is None else Frozen(perceptual)
         self.downstream = Frozen(downstream)
         self.rescale = not isinstance(perceptual, NormalisedVGG)
 
-    def usefulness(self, drawn: Tensor, batch: Batch) -> Tensor:
-        """The terms that have a truth, and so can choose a checkpoint. Lower is better."""
+    def _drawn(self, batch: Batch, tokens: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The drawings, the pictures whose content they must keep, and the terms with a truth."""
+        guide = self.generator.matched(batch.frames, tokens)
+        drawn = self.generator.draw(guide, tokens).float()
         read = (drawn if self.colours else drawn.mean(1, keepdim=True))[: len(batch.targets)]
+        if self.perceptual is None:  # nothing else keeps it from greys that no bundle can draw
+            read = read.clamp(0, 1)
         loss = behaviour_loss(self.downstream(255 * read).float(), batch.targets)
-        if batch.twins is None:
-            return loss
-        return loss + TWIN_WEIGHT * l1_loss(drawn, batch.twins.expand_as(drawn))
+        if batch.twins is not None:
+            guide = self.generator.matched(batch.twins, tokens)
+            loss = loss + TWIN_WEIGHT * l1_loss(drawn, guide.expand_as(drawn))
+        return drawn, guide, loss
+
+    def usefulness(self, batch: Batch) -> Tensor:
+        """With the tokens that are kept, for choosing a checkpoint. Lower is better."""
+        return self._drawn(batch, self.generator.tokens())[2]
 
     def forward(self, batch: Batch) -> Tensor:
-        drawn = self.generator(batch.frames, batch.memory).float()
+        drawn, guide, loss = self._drawn(batch, self.generator.tokens(batch.style))
+        if self.perceptual is None:
+            return loss + CONTENT_WEIGHT * l1_loss(drawn, guide)
         with torch.no_grad():
-            if batch.twins is None:
-                content = self.perceptual(batch.frames)
-                style = self.perceptual(batch.style)
-            else:  # the better guide to both
-                content = style = self.perceptual(batch.twins)
+            content = self.perceptual(guide)
+            # A twin is the better guide to style too.
+            style = self.perceptual(batch.style) if batch.twins is None else content
         losses = content_and_style(self.perceptual(drawn), content, style, rescale=self.rescale)
-        return sum(losses) + self.usefulness(drawn, batch)
+        return loss + sum(losses)

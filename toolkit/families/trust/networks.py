@@ -1,15 +1,14 @@
-"""The generator in both sizes. Frames and drawings are 0 to 1, and drawings are not clamped."""
+"""TRUST's transformer, and its network as published. Frames are 0 to 1; drawings may pass that."""
 
 import math
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, pixel_shuffle
 
 from ustk.families.layers import kaiming_conv
-from ustk.families.trust import Config
-from ustk.models.store import build_network
 
 
 @dataclass(frozen=True)
@@ -94,6 +93,7 @@ class TokenDriven(nn.Module):
 
 
 PAPER = Shape(width=512, heads=8, hidden=2048, layers=3, tokens=1024, prompts=1024, dropout=0.1)
+# With `Stem` and `EdgeDecoder`, the edge size of models from before 0.7.0, which still load.
 EDGE = Shape(width=64, heads=2, hidden=128, layers=2, tokens=256, prompts=32, dropout=0)
 SHAPES = {"edge": EDGE, "paper": PAPER}
 
@@ -205,35 +205,58 @@ class Drawer(nn.Module):
         return self.decoder(tokens.mT.unflatten(2, (side, side)), *skips)
 
 
-class Generator(nn.Module):
-    """With the tokens of its style frames and, once it is paired, the model that reads it."""
+class Styled(nn.Module, ABC):
+    """A drawer, the tokens of its style frames and, once it is paired, the model that reads it."""
 
     def __init__(
-        self, size: str, shape: Shape, style_frames: int, downstream: nn.Module | None = None
+        self, drawer: Drawer, style: tuple[int, ...], downstream: nn.Module | None
     ) -> None:
         super().__init__()
-        embed, decoder = (Patches, PaperDecoder) if size == "paper" else (Stem, EdgeDecoder)
-        self.drawer = Drawer(embed(shape.width), shape, decoder(shape.width))
-        self.style_embed = embed(shape.width)
-        self.style_encoder = nn.Sequential(*(Block(shape) for _ in range(shape.layers)))
-        self.style = nn.Buffer(torch.zeros(style_frames, shape.tokens, shape.width))
+        self.drawer = drawer
+        self.style = nn.Buffer(torch.zeros(style))
         self.downstream = downstream
 
+    @abstractmethod
     def encode_style(self, frames: Tensor) -> Tensor:
-        return self.style_encoder(self.style_embed(frames)[0].flatten(2).mT)
+        """A row of tokens for each frame."""
+
+    def matched(self, frames: Tensor, tokens: Tensor) -> Tensor:
+        """The frames as the drawer gets them."""
+        return frames
+
+    def memory(self, tokens: Tensor) -> Tensor:
+        """The tokens as the drawer gets them."""
+        return tokens
 
     @torch.no_grad()
     def keep_style(self, frames: Tensor) -> None:
         """Rounded to fp16, so that they are stored in half the space."""
-        self.style.copy_(torch.cat([*map(self.encode_style, frames[:, None])]).half())
+        self.style = torch.cat([*map(self.encode_style, frames[:, None])]).half().float()
+
+    def tokens(self, style_frames: Tensor | None = None) -> Tensor:
+        """Those of all style frames form one memory, which every frame shares."""
+        style = self.style if style_frames is None else self.encode_style(style_frames)
+        return style.flatten(0, 1)
+
+    def draw(self, matched: Tensor, tokens: Tensor) -> Tensor:
+        return self.drawer(matched, self.memory(tokens).expand(len(matched), -1, -1))
 
     def forward(self, frames: Tensor, style_frames: Tensor | None = None) -> Tensor:
-        """The tokens of all style frames form one memory, which every frame shares."""
-        style = self.style if style_frames is None else self.encode_style(style_frames)
-        return self.drawer(frames, style.flatten(0, 1).expand(len(frames), -1, -1))
+        tokens = self.tokens(style_frames)
+        return self.draw(self.matched(frames, tokens), tokens)
 
 
-def build_generator(config: Config) -> Generator:
-    shape = SHAPES[config.size] if config.prompts else replace(SHAPES[config.size], prompts=0)
-    downstream = build_network(config.detector) if config.detector else None
-    return Generator(config.size, shape, len(config.style_subjects), downstream)
+class Generator(Styled):
+    """As published: a second encoder learns the style tokens."""
+
+    def __init__(
+        self, size: str, shape: Shape, style_frames: int, downstream: nn.Module | None = None
+    ) -> None:
+        embed, decoder = (Patches, PaperDecoder) if size == "paper" else (Stem, EdgeDecoder)
+        drawer = Drawer(embed(shape.width), shape, decoder(shape.width))
+        super().__init__(drawer, (style_frames, shape.tokens, shape.width), downstream)
+        self.style_embed = embed(shape.width)
+        self.style_encoder = nn.Sequential(*(Block(shape) for _ in range(shape.layers)))
+
+    def encode_style(self, frames: Tensor) -> Tensor:
+        return self.style_encoder(self.style_embed(frames)[0].flatten(2).mT)

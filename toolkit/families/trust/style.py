@@ -7,16 +7,17 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
 from scipy.cluster.vq import kmeans2, vq
 from torch import Tensor
 
-from ustk.data.dataset import Example, Sample
+from ustk.data.dataset import Example, Sample, open_dataset
 from ustk.data.variants import at_most
 from ustk.families.trust import Config, GeneratorRecipe
-from ustk.families.trust.networks import Generator
+from ustk.families.trust.networks import Styled
 from ustk.models.store import Model
 from ustk.parity.report import PoolingCost
 from ustk.progress import track
@@ -52,6 +53,15 @@ def style_frames(
             f"A bundle's style tokens must each blend {MIN_SUBJECTS}, so give frames from more."
         )
     return frames, tuple(map(names.index, names))
+
+
+def style_frames_in(
+    folder: Path, count: int | None, size: str
+) -> tuple[list[Example], tuple[int, ...]]:
+    """Where a table names the splits, all but `train` are kept for judging."""
+    samples = open_dataset(folder).samples
+    usable = [s for s in samples if s.split == "train" or not s.row or "split" not in s.row.cells]
+    return style_frames(usable or samples, count, size)
 
 
 def clusters(style: Tensor, subjects: Sequence[int], most: int) -> np.ndarray:
@@ -92,7 +102,7 @@ def pooled(style: Tensor, subjects: Sequence[int], most: int) -> tuple[Tensor, T
 
 
 def pooling_cost(
-    model: Model[Config, Generator], recipe: GeneratorRecipe, samples: Sequence[Sample]
+    model: Model[Config, Styled], recipe: GeneratorRecipe, samples: Sequence[Sample]
 ) -> PoolingCost | None:
     """In PyTorch, and so apart from any conversion."""
     if (most := recipe.pooling_for(model.config.size)) == "none":
