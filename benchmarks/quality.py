@@ -1,11 +1,10 @@
 """The built-in models against labels, on test splits and on phantoms of seeds of their own.
 
 It needs USTK_DATA: python benchmarks/quality.py [SECTION...] [--work DIR]
-`trust-paper` trains eight models, which takes most of an hour on one core, unless DIR has them.
+`trust-styles` uses the models of alignment.py, and trains those that DIR lacks.
 """
 
 import io
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -13,28 +12,30 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import Row, public, run, save, ustk_json
-from harness.aligning import Change, histogram_matcher
+import torch
+from harness import Row, public, run, save, trusting, ustk_json
+from harness.aligning import MUSCLE, Change, Trial, histogram_matcher
 from PIL import Image
+from scipy.stats import wasserstein_distance
 from torch import Tensor, nn
 
 from ustk.data.classes import with_scores
-from ustk.data.dataset import Dataset, Sample, open_dataset
+from ustk.data.dataset import Sample, open_dataset
+from ustk.data.variants import at_most
 from ustk.evaluation.scoring import Evaluation, evaluate
 from ustk.export.pipeline import Pipeline, Stage
-from ustk.families.base import paired, train_model
+from ustk.families.base import front_end_of, paired
 from ustk.families.tisa.diffusion import NoisedFrame
-from ustk.models.config import CONFIG, find_model
-from ustk.models.store import Model, load_model
+from ustk.families.trust.losses import lesion_features, moments
+from ustk.models.config import find_model
+from ustk.models.store import load_model
 from ustk.phantoms.styles import cart, handheld
 from ustk.phantoms.synth import write_phantoms
 from ustk.runtimes.resize import Frame
 from ustk.stats import mean_interval
 from ustk.tasks.registry import task_for
-
-DRAWS = 3  # of a random style, for each frame
-LABELS_PER_CLASS = {"classifier": 20, "segmenter": 40}  # as in the code of TRUST's authors
-STEPS = {"classifier": 600, "segmenter": 1000, "trust": 600}
+from ustk.training.augmentation import stack_frames
+from ustk.training.sampling import CPU, read
 
 Rows = Iterator[tuple[str, Row]]
 
@@ -134,60 +135,63 @@ def screen_capture(frame: Frame, rng: np.random.Generator) -> Frame:
     return np.asarray(Image.open(saved).resize(picture.size))
 
 
+def low_gain(frame: Frame, rng: np.random.Generator) -> Frame:
+    """12 dB less, which no training saw either."""
+    return frame // 4
+
+
 def trust(work: Path) -> Rows:
     lesion, generator = (load_model(find_model(name)) for name in ("lesion", "trust"))
     alone, pair = lesion.pipeline(), paired(generator, lesion).pipeline()
 
-    def styled(pipeline: Pipeline, then: Change = np.asarray) -> Evaluation:
-        rng, draws = np.random.default_rng(0), 1 if style is cart else DRAWS
-        return scored(pipeline, draws * real(*names), lambda frame: then(style(frame, rng)))
+    def styled(pipeline: Pipeline) -> Evaluation:
+        rng = np.random.default_rng(0)
+        return scored(pipeline, real(*names), lambda frame: style(frame, rng))
 
-    for names, style in product((["breast"], ["busi", "uclm"]), (cart, handheld, screen_capture)):
-        base, after, matched = (
-            styled(alone),
-            styled(pair),
-            styled(alone, histogram_matcher("breast")),
+    styles = (cart, handheld, screen_capture, low_gain)
+    for names, style in product((["breast"], ["busi", "uclm"]), styles):
+        base, after = styled(alone), styled(pair)
+        row = {"lesion": base.score, "trust": after.score} | gain(after, base)
+        row["accepted"] = [each.metrics["accepted"] for each in (base, after)]
+        yield f"{'+'.join(names)}, {style.__name__}", row
+
+
+@torch.no_grad()
+def trust_styles(work: Path) -> Rows:
+    """Each generator with its own tokens, with fewer, and with those of the third scanner."""
+    features = lesion_features()
+
+    def look(frames: Tensor) -> tuple[Tensor, Tensor]:
+        """Some of their grey levels, and their features' moments."""
+        levels = [moments(level).mean(1).flatten() for level in features(frames)]
+        return 255 * frames[..., ::4, ::4].flatten(), torch.cat(levels)
+
+    def distances(pipeline: Pipeline) -> tuple[float, float]:
+        drawn = np.concatenate([pipeline(each.load().frame)["image"] for each in samples])
+        greys, deep = look(torch.from_numpy(drawn) / 255)
+        return wasserstein_distance(greys, wanted[0]), float(
+            deep.dist(wanted[1]) / wanted[1].norm()
         )
-        row = {"lesion": base.score, "matched": matched.score, "trust": after.score}
-        yield f"{'+'.join(names)}, {style.__name__}", row | gain(after, base)
-    for name in ("carotid-cart", "carotid-handheld"):
-        pools = map(generator.pipeline().pool, (sample.load().frame for sample in real(name)))
-        yield name, {"change": float(np.mean([abs(p["image"] - p["frame"]).mean() for p in pools]))}
 
-
-def few_labels(dataset: Dataset, per_class: int) -> Dataset:
-    """The train split keeps the labels of so many frames of each class, drawn by a fixed seed."""
-    samples, seen = list(dataset.samples), Counter[str]()
-    for place in np.random.default_rng(0).permutation(len(samples)):
-        if (sample := samples[place]).split == "train" and sample.row:
-            seen[label := sample.row.cells["label"]] += 1
-            if seen[label] > per_class:
-                samples[place] = replace(sample, mask=None, row=None)
-    return replace(dataset, samples=samples)
-
-
-def trained(folder: Path, family: str, dataset: Dataset, **options: Any) -> Model:
-    if not (folder / CONFIG).exists():
-        train_model(family, dataset, folder, steps=STEPS[family], resume=True, **options)
-    return load_model(folder)
-
-
-def trust_paper(work: Path) -> Rows:
-    rows: dict[str, Row] = defaultdict(dict)
-    for (new, known), family in product((("uclm", "busi"), ("busi", "uclm")), LABELS_PER_CLASS):
-        dataset, folder = open_dataset(public(new)), work / f"{known}-{family}"
-        reader = trained(folder, family, open_dataset(public(known)), pretrained=True)
-        few, options = (
-            few_labels(dataset, LABELS_PER_CLASS[family]),
-            {"detector": folder, "known": public(known)},
-        )
-        generator = trained(work / f"{new}-to-{folder.name}", "trust", few, **options)
-        samples = task_for(alone := reader.pipeline()).labelled(dataset).split("test")
-        base, after = (scored(p, samples) for p in (alone, paired(generator, reader).pipeline()))
-        rows[f"{new}→{known}, unchanged"] |= base.metrics
-        rows[f"{new}→{known}, matched"] |= scored(alone, samples, histogram_matcher(known)).metrics
-        rows[f"{new}→{known}, TRUST"] |= after.metrics | gain(after, base)
-    yield from rows.items()
+    for source, target in MUSCLE:
+        [third] = {name for name, _ in MUSCLE} - {source, target}
+        with torch.enable_grad():
+            own = trusting.pair(Trial(work, source, target, 0))
+        swapped = front_end_of(own).with_pair_options(own, {"style": public(third)}).pipeline()
+        samples, shipped = real(target), own.pipeline()
+        wanted = look(stack_frames(read(at_most(real(third), 32)), CPU))
+        match, _, network, *decoding = shipped.stages
+        stages = match, replace(network, inputs=("matched",)), *decoding
+        pipelines = {
+            "own": shipped,
+            "matched": replace(shipped, stages=stages, outputs=shipped.outputs[:-1]),
+            "one": own.pipeline(pooling=1),
+            "all": own.pipeline(pooling="none"),
+            "third": swapped,
+        }
+        row: Row = {name: scored(each, samples).score for name, each in pipelines.items()}
+        row["greys"], row["features"] = zip(distances(shipped), distances(swapped), strict=True)
+        yield f"{source}→{target}", row
 
 
 def ddh(work: Path) -> Rows:
@@ -207,7 +211,7 @@ def ddh(work: Path) -> Rows:
 
 SECTIONS = {
     section.__name__.replace("_", "-"): section
-    for section in (demo, tisa_lesion, steps, carotid, spine, trust, trust_paper, ddh)
+    for section in (demo, tisa_lesion, steps, carotid, spine, trust, trust_styles, ddh)
 }
 
 

@@ -229,10 +229,11 @@ COLUMNS = {
     "spine": "F1={f1:.3f}|Accuracy={accuracy:.3f}|Recall={recall:.3f}|Error, mm={mean_error_mm:.2f}"
     "|Accepted={accepted:.0%}|Angle error (95% limits)={curvature_deg_mean_error:.2f}° "
     "({curvature_deg_limits_of_agreement:.2f})",
-    "trust": f"lesion={{lesion:.3f}}|Matched={{matched:.3f}}|After trust={{trust:.3f}}|{DICE_GAIN}",
-    "change": "Mean change, grey levels={change:.2g}",
-    "trust-paper": f"Accuracy={interval('accuracy')}|AUC={interval('auc')}|Dice={interval('dice')}"
-    f"|IoU={{iou:.3f}}|Accuracy gain={interval('accuracy_gain', '+.1f')}|{DICE_GAIN}",
+    "trust": f"lesion={{lesion:.3f}}|After trust={{trust:.3f}}|{DICE_GAIN}"
+    "|Accepted={accepted[0]:.0%} → {accepted[1]:.0%}",
+    "trust-styles": "Dice={own:.3f}|Matching alone={matched:.3f}|1 centre={one:.3f}|All tokens="
+    "{all:.3f}|Third scanner's={third:.3f}|Grey levels from it={greys[0]:.1f} → {greys[1]:.1f}"
+    "|Features from it={features[0]:.3f} → {features[1]:.3f}",
     "ddh": f"Frames={{frames}}|AUC={interval('auc', '.2f')}|Accuracy={{accuracy:.2f}}|Sensitivity="
     "{sensitivity:.2f}|Specificity={specificity:.2f}|Kappa={ilium_kappa:.2f}/{labrum_kappa:.2f}/"
     "{triradiate_kappa:.2f}/{femoral_head_kappa:.2f}/{gross_kappa:.2f}|Standard={called_standard}",
