@@ -24,10 +24,6 @@ PACKAGES = ("onnxruntime", "onnxruntime-qnn")
 PROFILE = Profile(
     layers=("Conv",), joins=(*MOVES, "Add"), rounds_results=True, first_layers=True, stems=CHEAP
 )
-ABOUT = (
-    "auto takes fp16, since only the chip can show that int8 is faster. "
-    "For int8, which suits a convolutional network there, give --precision int8."
-)
 CONTEXT = ".context.onnx"
 MOST_NAMED = 8
 
