@@ -13,7 +13,8 @@ import ustk
 from ustk.families.tisa import AlignerRecipe
 from ustk.families.trust.networks import EDGE, SHAPES
 from ustk.models.config import find_model
-from ustk.models.store import load_model
+from ustk.models.store import load_model, save_model
+from ustk.phantoms.synth import phantom
 from ustk.tasks.mask import dice, mask_at
 
 STORED = Path(__file__).parent / "stored"
@@ -26,14 +27,28 @@ def test_a_bundle_of_0_1_0():
     assert dice(ustk.load(BUNDLE)(frame)["mask"][0, 0] > 0, truth, if_empty=0) > 0.9
 
 
-def test_a_model_of_0_1_0_is_still_the_reference_of_its_bundles():
-    pipeline = load_model(find_model("lesion")).pipeline()
-    assert pipeline.weights_sha256.startswith("5e76bdf518bfcb2f")
-    assert pipeline.recipe == {
-        "family": "segmenter",
-        "size": "edge",
-        "threshold": 0.08221575245261192,
-    }
+@pytest.mark.parametrize(
+    ("name", "weights", "threshold", "uncertainty", "size"),
+    [
+        ("lesion", "5e76bdf518bfcb2f", 0.08221575245261192, 0.02661525, 13.751132),
+        ("carotid", "226acdf455df86e9", 0.2504244299545543, 0.03314902, 9.602001),
+        ("spine", "3811b7bd83279d35", 0.11020850417484221, 0.08096588, 5.995951),
+    ],
+)
+def test_a_detector_of_0_6_0_gives_what_it_gave(
+    name, weights, threshold, uncertainty, size, tmp_path
+):
+    """Less its rejector, today's built-in is the released file, byte for byte."""
+    today = load_model(find_model(name))
+    today.network.rejector = None
+    save_model(tmp_path / name, today.but(veto=None, threshold=threshold), "")
+    pipeline = load_model(tmp_path / name).pipeline()
+    assert pipeline.weights_sha256.startswith(weights)
+    if name == "lesion":  # as its bundles recorded it, since 0.1.0
+        assert pipeline.recipe == {"family": "segmenter", "size": "edge", "threshold": threshold}
+    pool = pipeline.pool(phantom(name, [0])[0])
+    assert pool["uncertainty"].item() == pytest.approx(uncertainty, rel=1e-3)
+    assert np.abs(pool["head"]).mean() == pytest.approx(size, rel=1e-4)
 
 
 def test_a_model_of_0_2_0_is_still_the_reference_of_its_bundles():
