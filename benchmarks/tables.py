@@ -203,6 +203,18 @@ def own_speed(models: Rows) -> Cells:
         yield model, times | {"Against NNCF": f"{stock / ours:.2f}" if ours else ""}
 
 
+def rejection(models: Rows) -> Cells:
+    for name, first in next(iter(models.values())).items():
+        shares = ((model, sets[name]) for model, sets in models.items())
+        yield (
+            f"{name} ({first['frames']})",
+            {
+                m: ("**{:.0%}**" if c["own"] else "{:.0%}").format(c["accepted"] / c["frames"])
+                for m, c in shares
+            },
+        )
+
+
 def interval(key: str, spec: str = ".3f") -> str:
     return f"{{{key}:{spec}}} ({{{key}_interval:{spec}}})"
 
@@ -241,7 +253,7 @@ COLUMNS = {
 TABLES: dict[str, Callable[[Rows], Cells]] = {
     **{name: partial(plain, columns) for name, columns in COLUMNS.items()},
     **{table.__name__: table for table in (faults, bounds, own_gate, own_speed)},
-    **{table.__name__: table for table in (compression, scanners)},
+    **{table.__name__: table for table in (rejection, compression, scanners)},
     **{table.__name__: table for table in (speed, tails, alignment, runner, agreement, paper_size)},
 }
 
