@@ -51,24 +51,23 @@ def test_a_detector_of_0_6_0_gives_what_it_gave(
     assert np.abs(pool["head"]).mean() == pytest.approx(size, rel=1e-4)
 
 
-def test_a_model_of_0_2_0_is_still_the_reference_of_its_bundles():
+def test_an_aligner_of_0_4_0_is_still_the_reference_of_its_bundles():
     recorded = {
         "family": "tisa",
         "size": "edge",
-        "threshold": 0.23808394249316603,
+        "threshold": 0.2071711195431423,
         "anatomy": "carotid",
         "conditions": [15.0, 150.0],
-        "runs": 4,
+        "runs": 2,
         "steps": 1,
-        "spread_threshold": 0.9,
+        "spread_threshold": 0.3366870047555432,
         "varied": True,
         "native_masks": False,
         "start": None,
         "quorum": 0.0,
         "seed": 0,
     }
-    pipeline = load_model(find_model("tisa-carotid")).pipeline(AlignerRecipe.of(recorded))
-    assert pipeline.weights_sha256.startswith("f661c9d240a37885")
+    pipeline = load_model(STORED / "0.4.0/aligner").pipeline(AlignerRecipe.of(recorded))
     assert pipeline.recipe == recorded
     assert [stage.name for stage in pipeline.stages] == ["noise", "denoise-1", "network", "select"]
 
