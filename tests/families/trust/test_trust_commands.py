@@ -18,7 +18,7 @@ from ustk.families.base import paired
 from ustk.families.classifier import family as classifiers
 from ustk.families.segmenter import family as segmenter
 from ustk.families.trust import GeneratorRecipe
-from ustk.families.trust.family import SCHEDULES, TRUST, build_generator
+from ustk.families.trust.family import CHECKS, SCHEDULES, TRUST, build_generator
 from ustk.families.trust.mimic import from_onnx
 from ustk.families.trust.style import pooling_cost
 from ustk.models.config import find_model, read_config
@@ -28,7 +28,6 @@ from ustk.runtimes.resize import resize
 from ustk.training.loop import Schedule
 
 pytestmark = pytest.mark.usefixtures("few_frames")
-BRIEFLY = ("--steps", 2, "--batch", 2)
 
 
 @pytest.fixture(scope="module")
@@ -62,8 +61,11 @@ def onnx_file(path, network, *shape):
     return path
 
 
-def test_a_generator_and_its_classifier_are_one_bundle(classifier, shades, tmp_path, monkeypatch):
-    options = ["--data", shades, "--known", shades, "--downstream", classifier, *BRIEFLY]
+def test_a_generator_and_its_classifier_are_one_bundle(
+    narrow, classifier, shades, tmp_path, monkeypatch
+):
+    options = ["--data", shades, "--known", shades, "--downstream", classifier, "--batch", 4]
+    monkeypatch.setitem(SCHEDULES, "edge", Schedule(30, 1, learning_rate=0.02))
     metrics = ustk_json("train", "trust", *options, "--style-frames", 6, "-o", tmp_path / "front")
     assert metrics["accuracy_without"] > 0.8
     assert "ustk pair" in run_ustk("eval", tmp_path / "front", "--data", shades, code=2).stderr
@@ -126,7 +128,7 @@ def finder(tmp_path_factory):
 @pytest.fixture
 def narrow(monkeypatch):
     monkeypatch.setattr("ustk.families.trust.edge.WIDTHS", (8, 8, 8, 64))
-    monkeypatch.setattr("ustk.families.trust.family.MOST_VALIDATED", 1)
+    monkeypatch.setitem(CHECKS, "edge", 1)
 
 
 def scanner(folder, look, labelled=0):
