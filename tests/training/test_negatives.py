@@ -52,6 +52,13 @@ def models(blobs, others, tmp_path_factory):
     return folder / "plain", folder / "wary"
 
 
+def with_masks_of(grey, blobs, folder):
+    data = shutil.copytree(blobs, folder / "copy")
+    for mask in data.glob("outline*.png"):
+        Image.new("L", (toys.SIDE, toys.SIDE), grey).save(mask)
+    return data
+
+
 def test_negatives_are_rejected_and_no_mask_changes(models, blobs, others):
     before, after = (ustk_json("eval", m, "--data", blobs, "--negatives", others) for m in models)
     assert before["negatives"] == after["negatives"] == 6
@@ -76,10 +83,16 @@ def test_a_run_with_negatives_is_a_plain_one_and_then_a_rejector(models, blobs, 
     assert own["rejector.gain"].all()
 
 
+def test_several_classes_take_negatives(others, tmp_path):
+    data = toys.write_scenes(tmp_path, 20)
+    words = ["--data", data, "-o", tmp_path / "m", "--steps", 4, "--negatives", others, "--erase"]
+    assert ustk_json("train", "segmenter", *words)["negatives"] >= 4
+    pipeline = load_model(tmp_path / "m").pipeline()
+    assert pipeline.pool(toys.scene(0)[0])["head"].shape[1] == 2 + 3 + 1
+
+
 def test_frames_with_empty_masks_count_as_negatives(models, blobs, others, tmp_path):
-    data = shutil.copytree(blobs, tmp_path / "empty")
-    for mask in data.glob("outline*.png"):
-        Image.new("L", (toys.SIDE, toys.SIDE)).save(mask)
+    data = with_masks_of(0, blobs, tmp_path)
     alone = ustk_json("eval", models[0], "--data", data)
     assert (alone["negatives"], alone["negatives_accepted"]) == (alone["frames"], alone["accepted"])
     both = ustk_json("eval", models[0], "--data", data, "--negatives", others)
@@ -87,6 +100,13 @@ def test_frames_with_empty_masks_count_as_negatives(models, blobs, others, tmp_p
     assert both["negatives_accepted.data"] == alone["accepted"]
     assert "negatives_accepted" in run_ustk("eval", models[0], "--data", data).stdout
     assert "negatives" not in ustk_json("eval", models[0], "--data", blobs)
+
+
+@pytest.mark.parametrize(("grey", "cause"), [(0, "anything to find"), (255, "too little tissue")])
+def test_masks_that_leave_nothing_to_erase(models, blobs, tmp_path, grey, cause):
+    data = with_masks_of(grey, blobs, tmp_path)
+    words = ["--data", data, "-o", tmp_path / "m", "--base", models[0], "--erase"]
+    assert cause in run_ustk("train", "segmenter", *words, code=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def _base(folder: Path, config: ModelConfig, options: DetectorOptions, run: Run)
     if _kind(base.config) != _kind(config):
         raise BadInput(
             f"--base {base.name} is of one kind ({_kind(base.config)}), and this data and these "
-            f"options ask for another ({_kind(config)})"
+            f"options ask for another ({_kind(config)}). See --size and --anatomy."
         )
     run.processes.keep_main_only()
     run.steps = base.config.steps
@@ -175,11 +175,9 @@ class Detector(Family[ConfigT, OptionsT]):
             seed=options.seed,
         )
         network.to("cpu", memory_format=torch.contiguous_format)
-        if not rejector:
-            raise BadInput("the masks leave too little tissue beside them. Drop --erase.")
         round_to_fp16(rejector)
         network.rejector = rejector.eval()
-        return model.but(veto=1)
+        return model.but(veto=1)  # until it is fitted: it says that there is a rejector
 
 
 def _with_veto(model: Model, negatives: dict[str, list[Example]]) -> tuple[Model, Metrics]:

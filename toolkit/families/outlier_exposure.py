@@ -11,6 +11,7 @@ from torch.nn.functional import dropout, softplus
 from ustk.data.dataset import Example
 from ustk.families.rejector import ERASED, OTHER, Rejector
 from ustk.progress import track
+from ustk.runtimes.errors import BadInput
 from ustk.training.augmentation import Moves, move, stack_frames, vary_scanner
 from ustk.training.erasing import erased
 from ustk.training.sampling import CPU, draw
@@ -90,11 +91,8 @@ def fit_rejector(
     erase: bool,
     count: int,
     seed: int,
-) -> Rejector | None:
-    """On `count` frames of each sort. Each set of `others` counts alike, whatever its size.
-
-    None if there is no negative, because no frame has room for erasing.
-    """
+) -> Rejector:
+    """On `count` frames of each sort. Each set of `others` counts alike, whatever its size."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
 
@@ -112,9 +110,14 @@ def fit_rejector(
     kept = _seen(look, own, count, OWN_STRENGTH)
     assert kept
     contrasts, organ = {}, kept.features
-    if erase and (seen := _seen(look, emptied, count, OWN_STRENGTH)):
+    if erase:
+        if not (seen := _seen(look, emptied, count, OWN_STRENGTH)):
+            raise BadInput(
+                "the masks leave too little tissue beside them to erase them with. Drop --erase. "
+                "--resume keeps any steps that were taken."
+            )
         contrasts[ERASED] = organ, Seen(seen.features, torch.ones_like(seen.weights))
         organ = torch.cat([organ, seen.features])
     if others and (seen := _seen(look, other, count, OTHER_STRENGTH)):
         contrasts[OTHER] = organ, seen
-    return _fitted(contrasts) if contrasts else None
+    return _fitted(contrasts)
