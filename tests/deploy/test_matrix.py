@@ -148,3 +148,14 @@ def test_a_target_that_raises_stops_no_other_and_leaves_no_green_junit(
     stopped, passed = ustk_json(*export, "--target=openvino", "--target=onnx", code=1)
     assert "ZeroDivisionError" in stopped["error"] and passed["passed"]
     assert [len(suite.findall("*/error")) for suite in ElementTree.parse(junit).getroot()] == [1, 0]
+
+
+def test_weight_only_is_for_the_targets_that_take_it(tmp_path):
+    (path := tmp_path / "ustk.toml").write_text(
+        'targets = ["onnx", "coreml"]\nweight-only = true\nmodels = ["lesion"]'
+    )
+    [entry] = read_matrix(path)
+    assert [entry.settings.is_weight_only(target) for target, _ in entry.cells] == [False, True]
+    path.write_text('targets = "onnx"\nmodels = [{name = "lesion", weight_only = true}]')
+    with pytest.raises(BadInput, match="only for the target coreml"):
+        read_matrix(path)

@@ -12,6 +12,7 @@ from onnx.numpy_helper import from_array, to_array
 from torch import nn
 
 from ustk import CheckFailed
+from ustk.calibration.fp16 import rounding_session
 from ustk.calibration.placement import SYMMETRIC
 from ustk.calibration.qdq import simulator
 from ustk.export.pipeline import Stage
@@ -22,6 +23,8 @@ from ustk.export.tracing import TracedStage
 from ustk.export.writer import write_stages
 from ustk.runtimes.errors import missing_modules
 from ustk.runtimes.selftest import relative_error
+
+INPUTS = {"in_frame": toys.blob(0)[0][None, None].astype(np.float32)}
 
 
 class Int8Layer:
@@ -159,6 +162,8 @@ def test_what_int8_leaves_in_float_is_fp16(written, traced_toy, tmp_path, monkey
         TensorProto.FLOAT16,
         TensorProto.INT8,
     }
+    [head] = rounding_session(model)(INPUTS).values()
+    assert np.array_equal(head, head.astype(np.float16))  # so the simulator rounds it too
     monkeypatch.setattr(tensorrt_target, "to_fp16", lambda model: model)
     with pytest.raises(CheckFailed, match="is int8, but has fp32 layers"):
         write_stages(traced_toy, "tensorrt", "int8", tmp_path / "stages")
@@ -166,10 +171,10 @@ def test_what_int8_leaves_in_float_is_fp16(written, traced_toy, tmp_path, monkey
 
 def test_an_int8_file_with_an_fp32_remainder_is_still_simulated(traced_toy, tmp_path):
     """As releases up to 0.6.0 wrote them."""
-    traced, inputs = traced_toy.stages[0], {"in_frame": toys.blob(0)[0][None, None].astype("f")}
+    traced = traced_toy.stages[0]
     onnx.save(model := traced.onnx("int8", traced.plan(SYMMETRIC)), tmp_path / "older.onnx")
     answers = (
-        run(inputs)
+        run(INPUTS)
         for run in (tensorrt_target.simulator(tmp_path / "older.onnx"), simulator(model))
     )
     assert relative_error(*(each["out_head"] for each in answers)) < 1e-3
