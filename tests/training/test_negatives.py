@@ -9,6 +9,8 @@ import toys
 from conftest import run_ustk, ustk_json
 from PIL import Image
 
+from ustk.compression.channels import Channels
+from ustk.compression.graphs import capture
 from ustk.data.dataset import Example
 from ustk.data.variants import COUNTS
 from ustk.families import outlier_exposure
@@ -145,6 +147,13 @@ def test_each_frame_of_a_batch_has_its_own_doubt(config):
     torch.testing.assert_close(together, alone, rtol=1e-5, atol=1e-4)
     assert together[0, -1, 0, 0] != together[1, -1, 0, 0]
     assert Model("m", config, network).pipeline()(toys.blob(0)[0])["accepted"] == 0
+
+
+def test_a_rejector_leaves_the_features_that_it_reads_prunable():
+    config = family.Config(family="segmenter", size="edge", phantom="lesion", veto=1)
+    graph = capture(build_network(config).eval(), (torch.zeros(1, 1, 256, 256),))
+    pinned = [site.node.target for site in Channels(graph).sites if site.group.pinned]
+    assert pinned == ["head", "rejector.hidden"]
 
 
 def test_doubt_only_raises_uncertainty_and_fails_closed():

@@ -68,7 +68,8 @@ def _fitted(contrasts: dict[int, tuple[Tensor, Seen]]) -> Rejector:
     for _ in range(STEPS):
         for kind, (kept, negatives) in contrasts.items():
             rows = torch.cat([kept[torch.randint(len(kept), (ROWS,))], negatives.rows()])
-            good, bad = rejector.logits(dropout((rows - mean) / spread, DROPOUT))[:, kind].chunk(2)
+            rows = dropout((rows - mean) / spread, DROPOUT)
+            good, bad = rejector.logits(rows, len(rows))[:, kind].chunk(2)
             (softplus(good) + softplus(-bad)).mean().backward()
         optimizer.step()
         optimizer.zero_grad()

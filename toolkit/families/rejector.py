@@ -17,10 +17,14 @@ UNITS = 64  # for each kind
 MOST_DOUBT = 12.0  # any more, and an uncertainty would round to 1, which means an empty result
 
 
-def pooled(features: Sequence[Tensor], frames: int) -> Tensor:
-    """Each feature's mean. A network that reads a frame twice stacks both along the batch."""
-    means = torch.cat([maps.mean((2, 3)) for maps in features], 1)
-    return means if len(means) == frames else means.reshape(-1, frames, means.shape[1]).mean(0)
+def pooled(features: Sequence[Tensor]) -> Tensor:
+    """Each feature's mean. They are joined as maps, whose channels pruning can follow."""
+    return torch.cat([maps.mean((2, 3), keepdim=True) for maps in features], 1).flatten(1)
+
+
+def by_frame(rows: Tensor, frames: int) -> Tensor:
+    """A network that reads a frame twice stacks both readings along the batch."""
+    return rows if len(rows) == frames else rows.reshape(-1, frames, rows.shape[1]).mean(0)
 
 
 class Rejector(nn.Module):
@@ -36,12 +40,12 @@ class Rejector(nn.Module):
         self.bias = nn.Parameter(torch.zeros(len(KINDS)))
         self.gain = nn.Buffer(torch.zeros(len(KINDS)))  # 0 for a kind that it was not taught
 
-    def logits(self, means: Tensor) -> Tensor:
-        units = self.hidden(means).relu().reshape(-1, len(KINDS), UNITS)
+    def logits(self, means: Tensor, frames: int) -> Tensor:
+        units = by_frame(self.hidden(means), frames).relu().reshape(-1, len(KINDS), UNITS)
         return (units * self.weights).sum(2) + self.bias
 
-    def forward(self, means: Tensor) -> Tensor:
-        return (self.gain * softplus(self.logits(means))).sum(1)
+    def forward(self, means: Tensor, frames: int) -> Tensor:
+        return (self.gain * softplus(self.logits(means, frames))).sum(1)
 
 
 class DetectorNetwork(nn.Module):
@@ -59,7 +63,7 @@ class DetectorNetwork(nn.Module):
         head, features = self.look(frame)
         if not self.rejector:
             return head
-        doubt = self.rejector(pooled(features, len(head))).reshape(-1, 1, 1, 1)
+        doubt = self.rejector(pooled(features), len(head)).reshape(-1, 1, 1, 1)
         return torch.cat([head, 0 * head[:, :1] + doubt], 1)
 
 
