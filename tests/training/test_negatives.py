@@ -150,7 +150,7 @@ def test_each_frame_of_a_batch_has_its_own_doubt(config):
 
 
 def test_a_rejector_leaves_the_features_that_it_reads_prunable():
-    config = family.Config(family="segmenter", size="edge", phantom="lesion", veto=1)
+    config = family.Config(family="segmenter", size="edge", phantom="carotid", veto=1)
     graph = capture(build_network(config).eval(), (torch.zeros(1, 1, 256, 256),))
     pinned = [site.node.target for site in Channels(graph).sites if site.group.pinned]
     assert pinned == ["head", "rejector.hidden"]
