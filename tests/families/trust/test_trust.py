@@ -144,6 +144,15 @@ def test_the_edge_stages_draw_what_training_drew():
     assert close(torch.tensor(pool["image"]), expected)
     assert not close(torch.tensor(pool["matched"]), expected)
 
+    pipeline, blank = (
+        Model("", config, g).pipeline() for g in (generator, build_generator(config))
+    )
+    assert not pipeline(np.full((64, 64), 90, np.uint8))["image"].any()
+    centres, counts = pooled(generator.style, range(5), 32)
+    assert len(centres) < 32  # so some repeat, and a student can load them into a blank teacher's
+    (match := blank.stages[0].module).load_state_dict(pipeline.stages[0].module.state_dict())
+    assert close(match(frame), 255 * Matching()(frame / 255, centres, counts.log()))
+
 
 @pytest.mark.parametrize(("level", "speckle"), [(0.12, 0.02), (0.2, 0.06), (0.5, 0.08)])
 def test_matching_takes_level_and_texture_from_the_tokens(level, speckle):

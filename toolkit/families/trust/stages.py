@@ -6,18 +6,18 @@ import torch
 from torch import Tensor, nn
 
 from ustk.export.pipeline import Pipeline, Stage
-from ustk.families.evidential import has_contrast
+from ustk.families.evidential import MAP, has_contrast
 from ustk.families.trust import Config, Pooling
 from ustk.families.trust.matching import Matching
 from ustk.families.trust.networks import Styled
 from ustk.families.trust.rewrites import rewritten
-from ustk.families.trust.style import MIN_SUBJECTS, pooled
+from ustk.families.trust.style import MIN_SUBJECTS, most_centres, pooled
 from ustk.models.store import Model
 from ustk.runtimes.errors import BadInput
 
 
 class Match(nn.Module):
-    """A frame of 0 to 255, matched to these tokens, and whether it had any contrast."""
+    """A frame of 0 to 255, matched to these tokens. A blank one comes out black."""
 
     def __init__(self, tokens: Tensor, counts: Tensor | None) -> None:
         super().__init__()
@@ -25,22 +25,25 @@ class Match(nn.Module):
         self.tokens = nn.Buffer(tokens)
         self.log_counts = None if counts is None else nn.Buffer(counts.log())
 
-    def forward(self, frame: Tensor) -> tuple[Tensor, Tensor]:
-        return 255 * self.matching(frame / 255, self.tokens, self.log_counts), has_contrast(frame)
+    def forward(self, frame: Tensor) -> Tensor:
+        white = 255 * has_contrast(frame)
+        return self.matching(frame / 255, self.tokens, self.log_counts) * white
 
 
 class Redraw(nn.Module):
     """A frame of 0 to 255 to its drawing in grey, and in colour for a model that reads colours."""
 
-    def __init__(self, drawer: nn.Module, *, colours: bool = False) -> None:
+    def __init__(self, drawer: nn.Module, *, colours: bool = False, matched: bool = False) -> None:
         super().__init__()
         self.drawer = drawer
         self.colours = colours
+        self.matched = matched
 
-    def forward(self, frame: Tensor, lit: Tensor | None = None) -> Tensor | tuple[Tensor, Tensor]:
+    def forward(self, frame: Tensor) -> Tensor | tuple[Tensor, Tensor]:
         # A blank frame comes out black, so that whatever reads the drawing can still reject it.
-        white = 255 * (has_contrast(frame) if lit is None else lit)
-        drawn = self.drawer(frame / 255).clamp(0.0, 1.0) * white
+        # Once matched it is black already, which spares this stage a sum over every pixel.
+        lit = (frame.amax(MAP, keepdim=True) > 0).float() if self.matched else has_contrast(frame)
+        drawn = self.drawer(frame / 255).clamp(0.0, 1.0) * (255 * lit)
         grey = drawn.mean(1, keepdim=True) if drawn.shape[1] > 1 else drawn
         return (grey, drawn) if self.colours else grey
 
@@ -64,11 +67,16 @@ def drawing_stages(model: Model[Config, Styled], pooling: Pooling) -> list[Stage
     tokens, counts = _shipped_tokens(model, pooling)
     colours = config.detector is not None and config.draws_colours_for(config.detector)
     drawn = ("image", "colours") if colours else ("image",)
-    redraw = Redraw(rewritten(network.drawer, network.memory(tokens), counts), colours=colours)
+    drawer = rewritten(network.drawer, network.memory(tokens), counts)
+    redraw = Redraw(drawer, colours=colours, matched=config.matching)
     if not config.matching:
         return [Stage("generator", redraw, ("frame",), drawn)]
+    if pooling != "none" and counts is not None:
+        # Centres repeat to a number that the config alone fixes, since a student stores this stage.
+        slots = torch.arange(most_centres(len(network.tokens()), pooling)) % len(tokens)
+        tokens, counts = tokens[slots], (counts / slots.bincount())[slots]
     # Its means over the whole frame and its ratios need fp32, and it has no weights to shrink.
-    match = Stage("match", Match(tokens, counts), ("frame",), ("matched", "lit"), always_fp32=True)
+    match = Stage("match", Match(tokens, counts), ("frame",), ("matched",), always_fp32=True)
     return [match, Stage("generator", redraw, match.outputs, drawn)]
 
 

@@ -64,6 +64,10 @@ def style_frames_in(
     return style_frames(usable or samples, count, size)
 
 
+def most_centres(tokens: int, most: int) -> int:
+    return max(min(most, tokens // MIN_TOKENS), 1)
+
+
 def clusters(style: Tensor, subjects: Sequence[int], most: int) -> np.ndarray:
     """Each token's cluster. `style` has a row of tokens for each frame, whose subjects are given.
 
@@ -71,7 +75,7 @@ def clusters(style: Tensor, subjects: Sequence[int], most: int) -> np.ndarray:
     """
     tokens = style.flatten(0, 1).double().numpy()
     owners = np.repeat(subjects, style.shape[1])
-    count = max(min(most, len(tokens) // MIN_TOKENS), 1)
+    count = most_centres(len(tokens), most)
     start = np.arange(count) * len(tokens) * (5**0.5 - 1) / 2 % len(tokens)  # evenly, off any grid
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of an empty cluster, which goes below
