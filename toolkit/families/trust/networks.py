@@ -213,7 +213,7 @@ class Styled(nn.Module, ABC):
     ) -> None:
         super().__init__()
         self.drawer = drawer
-        self.style = nn.Buffer(torch.zeros(style))
+        self.style: Tensor = nn.Buffer(torch.zeros(style))
         self.downstream = downstream
 
     @abstractmethod
