@@ -73,6 +73,7 @@ def _base(folder: Path, config: ModelConfig, options: DetectorOptions, run: Run)
 class Detector(Family[ConfigT, OptionsT]):
     OUTPUTS: ClassVar[tuple[str, ...]]  # which end in `uncertainty` and `accepted`
     REJECTS = True
+    VETOES_ALL = False  # whether its veto is its threshold, whatever the negatives allow
 
     @abstractmethod
     def network(self, config: ConfigT) -> Any:
@@ -131,6 +132,8 @@ class Detector(Family[ConfigT, OptionsT]):
             emptied = (erased(shrunk(s.load()), rng) for s in at_most(data.val, COUNTS.judged))
             held_out[ERASED] = [example for example in emptied if example]
         model, rates = _with_veto(model, held_out)
+        if self.VETOES_ALL:
+            model = model.but(veto=model.config.threshold)
         summary = data.summary
         if negatives:
             summary += f" {sum(map(len, negatives.values()))} negatives, with nothing to find."

@@ -151,6 +151,7 @@ class Options(DetectorOptions):
 class Segmenter(Detector[Config, Options]):
     OPTIONS = Options
     OUTPUTS = OUTPUTS
+    VETOES_ALL = True  # organs that it never saw lie just above its threshold
 
     def network(self, config: Config, *, pretrained: bool = False) -> nn.Module:
         if config.size == "edge" and config.phantom != "carotid":
