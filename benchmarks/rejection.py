@@ -6,14 +6,18 @@ python benchmarks/rejection.py [MODEL...] [--work DIR]
 
 import re
 from pathlib import Path
+from typing import Any, cast
 
 from harness import Row, public, run, save, ustk_json
 
+from ustk.data.dataset import Sample
 from ustk.data.negatives import in_split, open_negatives
 from ustk.evaluation.scoring import decisions
 from ustk.families.base import paired
+from ustk.families.tisa import Config as AlignerConfig
+from ustk.families.tisa.stages import detector_of
 from ustk.models.config import CARD, builtin_models, find_model, read_config
-from ustk.models.store import load_model
+from ustk.models.store import Model, load_model
 from ustk.runtimes.bundle import load
 from ustk.tasks.registry import task_for
 
@@ -40,7 +44,17 @@ Frames that it accepts{how}, on the `test` splits of public sets.
 HOW = {"trust": " in front of `lesion`", "ddh": " as standard"}
 
 
+def past_the_veto(model: Model, samples: list[Sample]) -> list[Sample]:
+    """An aligner rejects all others whatever it draws, and drawing is most of its time."""
+    config = model.config
+    if not (isinstance(config, AlignerConfig) and config.detector and config.detector.veto):
+        return samples
+    raw, veto = detector_of(cast(Any, model)).pipeline(), config.detector.veto
+    return [each for each in samples if raw(each.load().frame)["uncertainty"] < veto]
+
+
 def counts(name: str, work: Path) -> Row:
+    model = None
     if name == DEMO:
         words = ("export", "lesion", "--target=openvino", "--precision=int8", "-o", work)
         bundle = load(ustk_json(*words)[0]["bundle"], threads=1)
@@ -52,7 +66,8 @@ def counts(name: str, work: Path) -> Row:
         reader, task, anatomy = pipeline.__call__, task_for(pipeline), model.config.phantom
     row = {}
     for each, samples in in_split(open_negatives([*map(public, SETS)]), "test").items():
-        accepted = sum(decisions(reader, task, samples))
+        read = past_the_veto(model, samples) if model else samples
+        accepted = sum(decisions(reader, task, read))
         row[each] = {"frames": len(samples), "accepted": accepted, "own": each in OWN[anatomy]}
     return row
 
