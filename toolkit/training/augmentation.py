@@ -9,12 +9,12 @@ from torch import Tensor
 from torch.nn.functional import affine_grid, avg_pool2d, grid_sample, interpolate
 
 from ustk.data.dataset import Example
-from ustk.families.evidential import MAP
 from ustk.models.config import INPUT_SHAPE
 from ustk.runtimes.resize import to_input
 
 NO_CONTACT_SHARE = 0.04
 UNCHANGED_SHARE = 0.1
+PIXELS = (2, 3)
 
 
 def stack_frames(examples: Sequence[Example], device: torch.device) -> Tensor:
@@ -123,8 +123,8 @@ def vary_scanner(x: Tensor) -> Tensor:
 
 
 def _standardised(x: Tensor) -> Tensor:
-    x = x - x.mean(MAP, keepdim=True)
-    return x * (x.square().mean(MAP, keepdim=True) + 1e-4).rsqrt()
+    x = x - x.mean(PIXELS, keepdim=True)
+    return x * (x.square().mean(PIXELS, keepdim=True) + 1e-4).rsqrt()
 
 
 def restyle(frames: Tensor) -> Tensor:
@@ -149,14 +149,14 @@ def restyle(frames: Tensor) -> Tensor:
     # Speckle of another grain, which is wider than it is tall and grows with the echo.
     rows = int(frames.shape[2] / 2 ** (2.2 * torch.rand(())))
     grain = field(rows, max(int(rows / 2 ** (2.5 * torch.rand(()))), 2))
-    echo = (coarse / coarse.mean(MAP, keepdim=True).clamp(min=1e-3)).clamp(min=1e-3)
-    strength = between(-0.4, 0.9).relu() * frames.std(MAP, keepdim=True)
+    echo = (coarse / coarse.mean(PIXELS, keepdim=True).clamp(min=1e-3)).clamp(min=1e-3)
+    strength = between(-0.4, 0.9).relu() * frames.std(PIXELS, keepdim=True)
     x += strength * echo ** between(0, 1) * grain
 
     # Dynamic range, gain and haze by depth, and a grey map that saturates.
     x = x.clamp(min=1e-3) ** between(-0.7, 0.6).exp()
     x *= (0.3 * field(5, 1) + 0.1 * field(4, 4)).exp()
-    x = _standardised(x / x.mean(MAP, keepdim=True)) + 0.3 * field(4, 1)
+    x = _standardised(x / x.mean(PIXELS, keepdim=True)) + 0.3 * field(4, 1)
     x = _standardised((x * between(0.1, 0.7)).tanh())
     level = between(0.13, 0.5)
     x = (level + x * (level.sqrt() * between(0.18, 0.42))).clamp(0, 1)
