@@ -25,6 +25,7 @@ from harness.aligning import (
     histogram_matcher,
     scores,
 )
+from harness.trusting import trust
 from harness.undenoised import undenoised
 
 from ustk.families.base import train_model
@@ -72,7 +73,13 @@ class Twin:
         return undenoised(self.pipeline, self.aligner.int8.steps if precision == "int8" else ())
 
 
-METHODS: dict[str, Method] = {FROZEN: frozen, "Matched": Matched, TWIN: Twin, "TISA": tisa}
+METHODS: dict[str, Method] = {
+    FROZEN: frozen,
+    "Matched": Matched,
+    TWIN: Twin,
+    "TISA": tisa,
+    TRUST: trust,
+}
 
 
 def scored(method: str, trial: Trial) -> Row:

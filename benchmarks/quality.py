@@ -14,25 +14,25 @@ from typing import Any
 import numpy as np
 import torch
 from harness import Row, public, run, save, trusting, ustk_json
-from harness.aligning import MUSCLE, Change, Trial, histogram_matcher
+from harness.aligning import MUSCLE, Change, Reader, Trial, histogram_matcher
+from harness.undenoised import undenoised
 from PIL import Image
 from scipy.stats import wasserstein_distance
-from torch import Tensor, nn
+from torch import Tensor
 
 from ustk.data.classes import with_scores
 from ustk.data.dataset import Sample, open_dataset
 from ustk.data.variants import at_most
 from ustk.evaluation.scoring import Evaluation, evaluate
-from ustk.export.pipeline import Pipeline, Stage
+from ustk.export.pipeline import Pipeline
 from ustk.families.base import front_end_of, paired
-from ustk.families.tisa.diffusion import NoisedFrame
 from ustk.families.trust.losses import lesion_features, moments
 from ustk.models.config import find_model
 from ustk.models.store import load_model
 from ustk.phantoms.styles import cart, handheld
 from ustk.phantoms.synth import write_phantoms
 from ustk.runtimes.resize import Frame
-from ustk.stats import mean_interval
+from ustk.stats import bootstrap, weighted_mean
 from ustk.tasks.registry import task_for
 from ustk.training.augmentation import stack_frames
 from ustk.training.sampling import CPU, read
@@ -59,11 +59,16 @@ def scored(pipeline: Pipeline, samples: list[Sample], before: Change = np.asarra
     return evaluate(lambda frame: pipeline(before(frame)), task_for(pipeline), samples)
 
 
-def gain(result: Evaluation, base: Evaluation) -> Row:
+def gain(result: Evaluation, base: Evaluation, name: str = "") -> Row:
     """In points, paired by frame."""
-    name, points = result.task.metric, 100 * (result.column("score") - base.column("score"))
-    interval = mean_interval(points, [sample.subject for sample in base.samples])
-    return {f"{name}_gain": float(points.mean()), f"{name}_gain_interval": interval}
+    columns = [(each.column("score"), each.column("weight")) for each in (result, base)]
+
+    def points(drawn: Any = 1) -> float:
+        after, before = (weighted_mean(scores, drawn * weights) for scores, weights in columns)
+        return 100 * (after - before)
+
+    name, subjects = name or f"{result.task.metric}_gain", [each.subject for each in base.samples]
+    return {name: points(), f"{name}_interval": bootstrap(points, subjects)}
 
 
 def demo(work: Path) -> Rows:
@@ -72,29 +77,14 @@ def demo(work: Path) -> Rows:
         yield name, ustk_json("eval", report["bundle"], "--data", public(name))
 
 
-class Undenoised(nn.Module):
-    """Each run's grey map and mirror, with no noise added and none removed."""
-
-    def __init__(self, start: nn.Module) -> None:
-        super().__init__()
-        assert isinstance(start, NoisedFrame)
-        self.start = start
-
-    def forward(self, latent: Tensor) -> Tensor:
-        return 255 * (latent - self.start.offset) / self.start.gain
-
-
 def tisa_lesion(work: Path) -> Rows:
     samples, every = real("uclm", "busi"), model("tisa-lesion", adaptive=False)
-    start, *_, network, select = every.stages
-    bypass = Stage("bypass", Undenoised(start.module), ("latent",), ("candidates",))
-    undenoised = replace(every, stages=(start, bypass, network, select))
     yield "lesion", (base := scored(model("lesion"), samples)).metrics
     for title, result in {
         "lesion after histogram matching": scored(
             model("lesion"), samples, histogram_matcher("breast")
         ),
-        "every candidate, no denoiser": scored(undenoised, samples),
+        "every candidate, no denoiser": evaluate(undenoised(every), base.task, samples),
         "tisa-lesion --no-adaptive": scored(every, samples),
         "tisa-lesion": scored(model("tisa-lesion"), samples),
     }.items():
@@ -104,7 +94,6 @@ def tisa_lesion(work: Path) -> Rows:
 def steps(work: Path) -> Rows:
     for name, samples in {
         "tisa-lesion": real("uclm", "busi"),
-        "tisa-carotid": real("carotid") + phantoms("carotid", "carotid", "handheld", 40, work),
         "tisa-spine": phantoms("spine", "spine", "handheld", 150, work),
     }.items():
         one, full = (
@@ -119,6 +108,12 @@ def carotid(work: Path) -> Rows:
         pipeline = model(name)
         accepted = np.mean([pipeline(sample.load().frame)["accepted"] for sample in others])
         yield name, scored(pipeline, real("carotid")).metrics | {"handheld": float(accepted)}
+    for count in (4, "full"):
+        pipeline = model("tisa-carotid", steps=count, adaptive=False)
+        yield (
+            f"tisa-carotid --steps {count} --no-adaptive",
+            scored(pipeline, real("carotid")).metrics,
+        )
 
 
 def spine(work: Path) -> Rows:
@@ -138,6 +133,23 @@ def screen_capture(frame: Frame, rng: np.random.Generator) -> Frame:
 def low_gain(frame: Frame, rng: np.random.Generator) -> Frame:
     """12 dB less, which no training saw either."""
     return frame // 4
+
+
+def twins(work: Path) -> Rows:
+    """Each built-in aligner against its twin, in styles that none was shown."""
+
+    def styled(read: Reader) -> Evaluation:
+        rng = np.random.default_rng(0)
+        return evaluate(lambda frame: read(style(frame, rng)), task_for(aligner), frames[name])
+
+    frames = {"lesion": real("breast"), "carotid": real("carotid")}
+    frames["spine"] = phantoms("spine", "spine", "cart", 60, work)
+    for name, style in product(frames, (handheld, screen_capture, low_gain)):
+        aligner = model(f"tisa-{name}")
+        alone, twin, whole = results = [*map(styled, (model(name), undenoised(aligner), aligner))]
+        row: Row = {"detector": alone.score, "twin": twin.score, "aligner": whole.score}
+        row["accepted"] = [each.column("accepted").mean() for each in results]
+        yield f"tisa-{name}, {style.__name__}", row | gain(whole, twin, "gain")
 
 
 def trust(work: Path) -> Rows:
@@ -211,7 +223,7 @@ def ddh(work: Path) -> Rows:
 
 SECTIONS = {
     section.__name__.replace("_", "-"): section
-    for section in (demo, tisa_lesion, steps, carotid, spine, trust, trust_styles, ddh)
+    for section in (demo, tisa_lesion, steps, twins, carotid, spine, trust, trust_styles, ddh)
 }
 
 

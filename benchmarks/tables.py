@@ -215,6 +215,26 @@ def rejection(models: Rows) -> Cells:
         )
 
 
+def gaps(precision: str, groups: Rows) -> Cells:
+    """The frozen detector's Dice, and what each method gains on it."""
+    for title, methods in groups.items():
+        (frozen, alone), *others = ((name, row[precision]) for name, row in methods.items())
+        gains = {name: text(interval("gain", "+.1f"), row) for name, row in others}
+        yield title, {frozen: text(interval("dice", ".1f"), alone)} | gains
+
+
+def seeds(groups: Rows) -> Cells:
+    return plain(
+        "Dice={dice:.1f}|Gain, by seed={by_seed}|Accepted={accepted:.0f}%"
+        f"|Over no denoiser={interval('over_twin', '+.1f')}",
+        {
+            name: row["pytorch"]
+            | {"by_seed": ", ".join(f"{gain:+.1f}" for gain in row["pytorch"]["gain_by_seed"])}
+            for name, row in groups["Muscle, mean"].items()
+        },
+    )
+
+
 def interval(key: str, spec: str = ".3f") -> str:
     return f"{{{key}:{spec}}} ({{{key}_interval:{spec}}})"
 
@@ -234,6 +254,9 @@ COLUMNS = {
     "demo": f"Frames={{frames}}|Dice={interval('dice')}|Accepted={{accepted:.0%}}|Dice of accepted="
     "{dice_of_accepted:.3f}|Uncertainty against Dice={uncertainty_dice_correlation:.2f}",
     "tisa-lesion": f"Dice={{dice:.3f}}|{DICE_GAIN}|Accepted={{accepted:.0%}}",
+    "twins": "Detector={detector:.3f}|No denoiser={twin:.3f}|Aligner={aligner:.3f}"
+    f"|Over no denoiser={interval('gain', '+.1f')}"
+    "|Accepted by each={accepted[0]:.0%}, {accepted[1]:.0%}, {accepted[2]:.0%}",
     "steps": "Frames={frames}|One DDIM step={one_step:.3f}|Full sampler={full:.3f}",
     "carotid": "Dice={dice:.3f}|Thickness error, mm={imt_mm_mean_error:.3f}|Correlation="
     "{imt_mm_correlation:.2f}|Bias (95% limits)={imt_mm_bias:.3f} "
@@ -253,7 +276,8 @@ COLUMNS = {
 TABLES: dict[str, Callable[[Rows], Cells]] = {
     **{name: partial(plain, columns) for name, columns in COLUMNS.items()},
     **{table.__name__: table for table in (faults, bounds, own_gate, own_speed)},
-    **{table.__name__: table for table in (rejection, compression, scanners)},
+    **{table.__name__: table for table in (rejection, compression, scanners, seeds)},
+    **{f"gaps-{precision}": partial(gaps, precision) for precision in ("pytorch", "int8")},
     **{table.__name__: table for table in (speed, tails, alignment, runner, agreement, paper_size)},
 }
 
