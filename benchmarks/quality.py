@@ -74,7 +74,8 @@ def gain(result: Evaluation, base: Evaluation, name: str = "") -> Row:
 def demo(work: Path) -> Rows:
     [report] = ustk_json("export", "lesion", "--target=openvino", "--precision=int8", "-o", work)
     for name in ("breast", "busi", "uclm"):
-        yield name, ustk_json("eval", report["bundle"], "--data", public(name))
+        metrics = ustk_json("eval", report["bundle"], "--data", public(name))
+        yield name, {key: value for key, value in metrics.items() if key != "model"}  # a path
 
 
 def tisa_lesion(work: Path) -> Rows:
