@@ -147,7 +147,8 @@ def twins(work: Path) -> Rows:
     frames["spine"] = phantoms("spine", "spine", "cart", 60, work)
     for name, style in product(frames, (handheld, screen_capture, low_gain)):
         aligner = model(f"tisa-{name}")
-        alone, twin, whole = results = [*map(styled, (model(name), undenoised(aligner), aligner))]
+        readers: list[Reader] = [model(name), undenoised(aligner), aligner]
+        alone, twin, whole = results = [*map(styled, readers)]
         row: Row = {"detector": alone.score, "twin": twin.score, "aligner": whole.score}
         row["accepted"] = [each.column("accepted").mean() for each in results]
         yield f"tisa-{name}, {style.__name__}", row | gain(whole, twin, "gain")

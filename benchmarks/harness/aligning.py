@@ -26,7 +26,7 @@ from ustk.runtimes.runner import Tensors
 from ustk.tasks.registry import task_for
 
 MUSCLE = tuple(permutations(("muscle-a", "muscle-b", "muscle-c"), 2))  # source, target
-BREAST = tuple(permutations(("busi", "uclm")))
+BREAST = tuple(permutations(("busi", "uclm"), 2))
 SEEDS = (0, 1, 2)
 PRECISIONS = ("pytorch", "int8")
 

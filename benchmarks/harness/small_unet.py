@@ -40,14 +40,15 @@ class SmallUNet(PlainUNet):
 
 
 def _resized(example: Example) -> Example:
-    frame, mask = (resize(np.uint8(each), (SIDE, SIDE)) for each in (example.frame, example.label))
-    return replace(example, frame=np.rint(frame).astype(np.uint8), label=np.int8(mask > 0.5))
+    frame = np.rint(resize(example.frame, (SIDE, SIDE))).astype(np.uint8)
+    mask = resize(np.asarray(example.label, np.uint8), (SIDE, SIDE)) > 0.5
+    return replace(example, frame=frame, label=mask.astype(np.int8))
 
 
 def _trained(name: str, seed: int) -> SmallUNet:
     examples = [*map(_resized, read(open_dataset(public(name)).split("train")))]
     torch.manual_seed(seed)
-    network = SmallUNet().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network = SmallUNet().to(memory_format=torch.channels_last)
     optimizer, steps = Soap(network), STEPS[name.partition("-")[0]]
     for step in range(steps):
         frames, maps = augmented("lesion", draw(examples, (), BATCH), CPU, augment="geometric")
