@@ -105,7 +105,7 @@ class Restyler(PlainUNet):
 
     Its clean estimate is the latent's Laplacian pyramid, with a local gain for each band and a
     local offset, at the known scanner's level and contrast. So it can change brightness, sharpness
-    and speckle from place to place, but cannot move an edge.
+    and speckle from place to place, but never warps the frame.
     """
 
     UNROLLS = True
