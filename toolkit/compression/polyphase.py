@@ -131,8 +131,27 @@ def _example(module: fx.GraphModule) -> list[Tensor]:
     return [torch.zeros(shape_of(node)) for node in module.graph.find_nodes(op="placeholder")]
 
 
+def _interleave(module: fx.GraphModule, node: fx.Node, block: int) -> None:
+    """A pixel shuffle of blocks that lie row by row, so that channels-last maps move in runs."""
+    count, channels, height, width = shape_of(node)
+    steps = (
+        (aten.permute, [0, 2, 3, 1]),
+        (aten.reshape, [count * height // block, width // block, block, block * channels]),
+        (aten.permute, [0, 2, 1, 3]),
+        (aten.reshape, [count, height, width, channels]),
+        (aten.permute, [0, 3, 1, 2]),
+    )
+    readers, last = list(node.users), node
+    for op, argument in steps:
+        with module.graph.inserting_after(last):
+            last = module.graph.call_function(op.default, (last, argument))
+    last.meta = dict(node.meta)
+    for reader in readers:
+        reader.replace_input_with(node, last)
+
+
 def untransposed(module: fx.GraphModule) -> fx.GraphModule:
-    """A wide transposed convolution whose taps do not overlap, as a 1x1 one and a shuffle.
+    """A transposed convolution whose taps do not overlap, as a 1x1 one and a shuffle.
 
     ONNX Runtime has no int8 kernel for it, and OpenVINO's can be a hundred times too slow.
     """
@@ -144,12 +163,12 @@ def untransposed(module: fx.GraphModule) -> fx.GraphModule:
         block, [source] = layer.stride[0], node.all_input_nodes
         tiles = layer.kernel_size == layer.stride == (block, block) and layer.dilation == (1, 1)
         enlarged = tuple(block * side for side in shape_of(source)[2:]) == shape_of(node)[2:]
-        if tiles and enlarged and layer.padding == (0, 0) and layer.out_channels > LANES:
-            weight = layer.weight.flatten(1).T[..., None, None]
-            bias = None if layer.bias is None else layer.bias.repeat_interleave(block**2)
+        if tiles and enlarged and layer.padding == (0, 0):
+            weight = layer.weight.movedim(1, -1).flatten(1).T[..., None, None]
+            bias = None if layer.bias is None else layer.bias.repeat(block**2)
             plain = with_weights(nn.Conv2d(1, 1, 1), weight, bias)
             _replace(module, node, source, plain.requires_grad_(layer.weight.requires_grad), [])
-            _shuffle(module, node, block)
+            _interleave(module, node, block)
     return build(module.graph, module, _example(module))
 
 
