@@ -39,8 +39,8 @@ class Columns:
 
     def observed(self, weight: Tensor, x: Tensor, gradient: Tensor) -> tuple[Tensor, Tensor]:
         """The columns and their gradient, from the layer's input and its result's gradient."""
-        (down, _), (above, _), (apart, _) = self.tall.stride, self.tall.padding, self.tall.dilation
-        padded = pad(x.movedim(1, -1), (0, 0, 0, 0, int(above), int(above)))
+        down, above, apart = self.tall.stride[0], int(self.tall.padding[0]), self.tall.dilation[0]
+        padded = pad(x.movedim(1, -1), (0, 0, 0, 0, above, above))
         windows = padded.unfold(1, apart * (self.height - 1) + 1, down)[..., ::apart]
         columns = windows.flatten(3).movedim(-1, 1)
         weight = along_rows(weight).contiguous(memory_format=torch.channels_last)
