@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
+from torch.nn.grad import conv2d_input
 
 from ustk.compression.graphs import Layer, with_weights
 
@@ -45,7 +46,7 @@ class Columns:
         columns = windows.flatten(3).movedim(-1, 1)
         weight = along_rows(weight).contiguous(memory_format=torch.channels_last)
         slide = self.wide.stride, self.wide.padding, self.wide.dilation
-        return columns, nn.grad.conv2d_input(columns.shape, weight, gradient, *slide)
+        return columns, conv2d_input(columns.shape, weight, gradient, *slide)
 
     def gatherer(self, encode: Tensor) -> Layer:
         """The tall factor, which multiplies each place's columns by this matrix."""
