@@ -244,7 +244,7 @@ def repeated_controlnet():
     network = Aligner(EdgeDenoiser((16, 8), masked=True), EdgeHourglass(4, (8, 8)))
     torch.nn.init.normal_(network.denoiser.head.weight, std=0.1)
     network.detector.heads[1].bias.data += 4
-    model = Model("toy", config.but(detector=spine.config), network)
+    model = Model("toy", config.but(detector=spine.config.but(veto=None)), network)
     return TracedPipeline(model.pipeline())
 
 
