@@ -42,7 +42,9 @@ class Rejector(nn.Module):
 
     def logits(self, means: Tensor, frames: int) -> Tensor:
         units = by_frame(self.hidden(means), frames).relu().reshape(-1, len(KINDS), UNITS)
-        return (units * self.weights).sum(2) + self.bias
+        # Kind by kind: OpenVINO miscomputes one sum over the last of three axes in a batch.
+        kinds = zip(units.unbind(1), self.weights, strict=True)
+        return torch.stack([(each * weights).sum(1) for each, weights in kinds], 1) + self.bias
 
     def forward(self, means: Tensor, frames: int) -> Tensor:
         return (self.gain * softplus(self.logits(means, frames))).sum(1)
