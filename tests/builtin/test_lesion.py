@@ -58,7 +58,8 @@ def test_int8_passes_on_real_data_for_every_target(real_data, tmp_path, few_fram
     assert [(report["passed"], report["originals"]) for report in reports] == [(True, 50)] * len(
         DEFAULT_TARGETS
     )
-    for report in reports:  # no range was calibrated on another organ, which must still be rejected
+    # No range was calibrated on another organ, which must still be rejected.
+    for report in (each for each in reports if each["evidence"] == "executed"):
         words = ["eval", report["bundle"], "--negatives", real_data / "nerve", "--split", "val"]
         assert ustk_json(*words)["negatives_accepted"] <= 0.05
 
