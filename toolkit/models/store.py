@@ -85,7 +85,7 @@ def save_model(folder: Path, model: Model, card: str) -> None:
 
     def stored(tensor: torch.Tensor) -> torch.Tensor:
         exact = tensor.ndim > 1 and tensor.equal(tensor.half().float())
-        return (tensor.half() if exact else tensor).cpu().contiguous()
+        return (tensor.half() if exact else tensor.clone()).cpu().contiguous()  # two may share
 
     with new_folder(folder, replacing=(CONFIG, WEIGHTS, CARD)) as draft:
         weights = {name: stored(tensor) for name, tensor in model.network.state_dict().items()}

@@ -64,7 +64,8 @@ class Checkpoint:
         with new_file(self.path) as draft:
             try:
                 save_file(
-                    {name: value.contiguous() for name, value in tensors.items()},
+                    # Copies, since safetensors refuses a tensor that has two names.
+                    {name: value.clone().contiguous() for name, value in tensors.items()},
                     draft,
                     metadata={
                         "step": str(step),
