@@ -24,7 +24,7 @@ from ustk.runtimes.backends import providers
 from ustk.runtimes.backends.qnn_runtime import CHIPS
 from ustk.runtimes.contract import runtime_for
 from ustk.runtimes.errors import missing_modules
-from ustk.runtimes.manifest import hash_files, read_manifest, write_manifest
+from ustk.runtimes.manifest import Parity, hash_files, read_manifest, write_manifest
 
 CHIP = "SM8650"  # for a target that needs one
 
@@ -59,6 +59,21 @@ def reseal(folder, **changes):
     """Update a manifest after a test has changed the files, so that hashes hide nothing else."""
     changes["files"] = hash_files(folder)
     write_manifest(read_manifest(folder).model_copy(update=changes), folder)
+
+
+def edit(folder, change):
+    """Change a manifest as JSON, and drop its checksum."""
+    document = json.loads((folder / "manifest.json").read_text())
+    change(document)
+    (folder / "manifest.json").write_text(json.dumps(document | {"checksum": None}))
+
+
+def loadable(pipeline, target, folder):
+    """A bundle in fp32 that has met no gate, and has no golden frames."""
+    manifest = write_stages(TracedPipeline(pipeline), target, "fp32", folder)
+    passed = Parity(passed=True, evidence="executed")
+    write_manifest(manifest.model_copy(update={"parity": passed}), folder)
+    return folder
 
 
 def required(name):

@@ -1,7 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
 project(ustk LANGUAGES C CXX)
 
-option(BUILD_SHARED_LIBS "Build a shared library" ON)
+# Not an option(), which would turn a parent project's libraries into shared ones too.
+if(NOT DEFINED BUILD_SHARED_LIBS)
+  set(BUILD_SHARED_LIBS ON)
+endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
@@ -19,12 +22,13 @@ find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h
           PATH_SUFFIXES onnxruntime onnxruntime/core/session)
 find_library(ONNXRUNTIME_LIBRARY onnxruntime)
 
-add_library(ustk src/api.cpp src/bundle.cpp src/checksum.cpp src/host.cpp src/manifest.cpp
-            src/npy.cpp src/resize.cpp src/selftest.cpp src/session.cpp src/sha256.cpp
-            src/timing.cpp)
+add_library(ustk frames/resize.cpp frames/thickness.cpp src/api.cpp src/bundle.cpp src/checksum.cpp
+            src/host.cpp src/manifest.cpp src/npy.cpp src/power.cpp src/readings.cpp
+            src/selftest.cpp src/session.cpp src/sha256.cpp src/timing.cpp)
 add_library(ustk::ustk ALIAS ustk)
 target_include_directories(ustk PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(ustk PRIVATE frames/include)
 target_link_libraries(ustk PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # A fused multiply-add would round the resize differently from the one that the gate used.
 target_compile_options(ustk PRIVATE -Wall -Wextra -ffp-contract=off)
@@ -41,7 +45,7 @@ if(ONNXRUNTIME_INCLUDE_DIR AND ONNXRUNTIME_LIBRARY)
 endif()
 if(OpenVINO_FOUND)
   list(APPEND targets openvino)
-  target_sources(ustk PRIVATE src/openvino_session.cpp)
+  target_sources(ustk PRIVATE src/cache.cpp src/openvino_session.cpp)
   target_compile_definitions(ustk PRIVATE USTK_OPENVINO)
   target_link_libraries(ustk PRIVATE openvino::runtime)
 endif()

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 import doppler
@@ -14,29 +15,28 @@ import numpy as np
 import programs
 import pytest
 import toys
-from conftest import reseal, run_ustk, ustk_json
+from conftest import edit, loadable, reseal, run_ustk, ustk_json
 from hypothesis import given
 from hypothesis import strategies as st
+from manifests import FAULTS, JSON
 from torch import nn
 
 import ustk
 from ustk import custom
-from ustk.export.tracing import TracedPipeline
-from ustk.export.writer import write_stages
-from ustk.runtimes.manifest import Input, Parity, read_manifest, write_manifest
+from ustk.runtimes.manifest import (
+    NOTICE,
+    PATIENT_DATA,
+    Input,
+    Parity,
+    read_manifest,
+    write_manifest,
+)
 from ustk.runtimes.resize import resize, to_input
 
 tool, tool_json, outputs = (
     partial(function, build="sanitized")
     for function in (programs.tool, programs.tool_json, programs.outputs)
 )
-
-
-def loadable(pipeline, target, folder):
-    manifest = write_stages(TracedPipeline(pipeline), target, "fp32", folder)
-    passed = Parity(passed=True, evidence="executed")
-    write_manifest(manifest.model_copy(update={"parity": passed}), folder)
-    return folder
 
 
 @pytest.fixture(params=["onnx", "openvino"])
@@ -57,12 +57,6 @@ def colour_bundles(tmp_path_factory):
         doppler.classifier(), targets, data=scans, precision="int8", output=folder, threads=1
     )
     return [Path(report.bundle) for report in reports]
-
-
-def edit(folder, change):
-    document = json.loads((folder / "manifest.json").read_text())
-    change(document)
-    (folder / "manifest.json").write_text(json.dumps(document | {"checksum": None}))
 
 
 def test_its_answers_and_its_json_are_pythons(bundle):
@@ -153,6 +147,12 @@ def test_every_layout_is_resized_as_python_does_to_the_last_bit(colour_bundles, 
             assert library.ustk_output(colour, b"frame", tensor) == 0
             expected = to_input(rgba[..., :3] if layout else rgba[..., 0], (1, 3, *doppler.SIZE))
             assert ctypes.string_at(tensor[0], 4 * tensor[1]) == expected.tobytes()
+    shades = rgba[..., [0, 0, 0, 3]]
+    assert (run(grey, shades, 4), library.ustk_output(grey, b"frame", tensor)) == (0, 0)
+    expected = to_input(rgba[..., 0], (1, 1, toys.SIDE, toys.SIDE))
+    assert ctypes.string_at(tensor[0], 4 * tensor[1]) == expected.tobytes()
+    shades[-1, -1, 2] ^= 1
+    assert run(grey, shades, 4) == 2
     assert [run(colour, rgba, 3, spare=-1), run(colour, rgba, 5), run(grey, rgba, 3)] == [2, 2, 2]
     library.ustk_free(colour)
     library.ustk_free(grey)
@@ -185,13 +185,6 @@ def test_a_frame_of_another_size_is_refused_where_the_resize_is_built_in(tmp_pat
         "sanitized", "ustk-example", folder, 4, 6, "value", stdin=bytes(24), code=2
     )
     assert "frames of 6x4" in refusal
-
-
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers(-(2**63), 2**63) | st.text()
-    | st.floats(allow_nan=False, allow_infinity=False),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-)  # fmt: skip
 
 
 @given(st.dictionaries(st.text(), JSON), st.lists(st.floats(-1e20, 1e20)), st.binary(max_size=130))
@@ -255,23 +248,6 @@ def test_wrong_answers_fail(toy_bundle):
         assert [check["name"] for check in checks if not check["passed"]] == ["head"]
 
 
-FAULTS = {
-    "newer ustk": lambda m: m.update(format=99),
-    "inside the bundle": lambda m: m["files"].update({"../x": ""}),
-    "not listed": lambda m: m["stages"][0].update(file="/etc/passwd"),
-    "repeat": lambda m: m["stages"][0].update(repeat=10**9),
-    "a side": lambda m: m["input"].update(shape=[1, 1, 10**5, 10**5]),
-    "wrong shape": lambda m: m["input"].update(shape=[1, 1, 8, 8]),
-    "number of stages": lambda m: m.update(stages=m["stages"] * 200),
-    "no earlier stage": lambda m: m["stages"].reverse(),
-    "ports": lambda m: m["stages"][0].update(outputs={"other": "head"}),
-    "needs format 2": lambda m: m["input"].update(shape=[1, 3, 32, 32]),
-    "1 or 3": lambda m: m["input"].update(shape=[1, 2, 32, 32]),
-    "stride": lambda m: m["golden"]["shipped"]["head"].update(stride=0),
-    "always writes": lambda m: m["stages"][1].update(skip_if="head"),
-}
-
-
 @pytest.mark.parametrize("cause", FAULTS)
 def test_a_faulty_manifest_is_refused(toy_bundle, cause):
     edit(toy_bundle, FAULTS[cause])
@@ -323,11 +299,55 @@ def test_each_refusal_has_pythons_exit_code(toy_bundle, tmp_path):
 def test_it_opens_no_connection_and_leaves_home_alone(bundle, tmp_path):
     (home := tmp_path / "home").mkdir()
     strace = ["strace", "-f", "-e", "trace=socket,execve", "-o", log := tmp_path / "calls.log"]
-    environment = {"PATH": os.environ["PATH"], "HOME": str(home)}
+    environment = {"HOME": str(home)} | {key: os.environ[key] for key in ("PATH", "USTK_CACHE")}
     programs.tool("bench", bundle, "--frames", 5000, under=strace, env=environment)
     assert "execve(" in log.read_text()
     assert "AF_INET" not in log.read_text()
     assert list(home.iterdir()) == []
+
+
+def test_compiled_stages_are_kept_and_never_taken_for_others(export_toy, few_frames):
+    def kept():
+        return {
+            path: path.stat().st_ino for path in Path(os.environ["USTK_CACHE"]).rglob("*.compiled")
+        }
+
+    bundle = Path(export_toy("openvino").bundle)
+    cold, first = tool_json("verify", bundle), kept()
+    assert len(first) == 2 and next(iter(first)).parent.stat().st_mode & 0o077 == 0
+    assert (tool_json("verify", bundle), kept()) == (cold, first)
+    assert tool_json("bench", bundle, "--frames", 2)[0]["stages"][0]["kernels"]["int8"]
+
+    whole = {path: path.read_bytes() for path in first}
+    for damage in (lambda b: b[:-99], lambda b: b[:-999] + bytes(500) + b[-499:], lambda b: b""):
+        for path, content in whole.items():
+            path.write_bytes(damage(content))
+        assert tool_json("verify", bundle) == cold
+        assert all(path.stat().st_size == len(content) for path, content in whole.items())
+
+    weights = bundle / "network.bin"
+    weights.write_bytes(bytes(weights.stat().st_size))
+    reseal(bundle)
+    tool("verify", bundle, code=(1, 2))
+
+
+def test_it_runs_with_no_cache_and_keeps_no_patient_data(export_toy, few_frames, tmp_path):
+    bundle = Path(export_toy("openvino").bundle)
+    tool("verify", bundle, env=os.environ | {"USTK_CACHE": str(bundle / "manifest.json")})
+    tool("verify", bundle, env={"PATH": os.environ["PATH"]})
+    reseal(bundle, notice=NOTICE + PATIENT_DATA)
+    tool("verify", bundle, env=os.environ | {"USTK_CACHE": str(tmp_path / "cache")})
+    assert not (tmp_path / "cache").exists()
+
+
+def test_a_parent_projects_libraries_stay_static(tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(app CXX)\n"
+        f"add_subdirectory({programs.BUILDS.parents[1]}/runtimes/cpp ustk)\n"
+        'if(BUILD_SHARED_LIBS)\nmessage(FATAL_ERROR "now shared")\nendif()\n'
+    )
+    runtime = Path(find_spec("openvino").origin).with_name("cmake")
+    subprocess.run(["cmake", "-B", "out", f"-DOpenVINO_DIR={runtime}"], cwd=tmp_path, check=True)
 
 
 def test_another_project_builds_against_the_installed_library(toy_bundle, tmp_path):

@@ -3,18 +3,25 @@
 
 #include "errors.hpp"
 #include "processors.hpp"
+#include "readings.hpp"
 #include "timing.hpp"
 #include "ustk.h"
 
 struct ustk_bundle : ustk::Bundle {
   using Bundle::Bundle;
+
+  // What was last handed out.
+  std::vector<float> points;
+  int64_t points_shape[2] = {0, 2};
+  ustk::Measurements measured;
+  std::vector<ustk_measurement> measurements;
 };
 
 namespace {
 
 using namespace ustk;
 
-constexpr int kMostThreads = 1024;
+constexpr int kMostThreads = 1024, kLongestBenchSeconds = 3600;
 
 thread_local std::string last_error, last_json;
 
@@ -43,18 +50,16 @@ Options options_for(const char* device, int threads) {
   return {lowered(device ? device : ""), threads};
 }
 
-Layout layout_of(ustk_layout layout) {
+size_t pixel_bytes(ustk_layout layout) {
   switch (layout) {
     case USTK_GREY:
-      return kGrey;
+      return 1;
     case USTK_RGB:
-      return kRgb;
     case USTK_BGR:
-      return {3, {2, 1, 0}};
+      return 3;
     case USTK_RGBA:
-      return {4, {0, 1, 2}};
     case USTK_BGRA:
-      return {4, {2, 1, 0}};
+      return 4;
   }
   throw bad_input("the layout is none of those in ustk.h");
 }
@@ -78,7 +83,9 @@ int ustk_channels(const ustk_bundle* bundle) { return bundle ? bundle->manifest.
 ustk_status ustk_run_pixels(ustk_bundle* bundle, const uint8_t* frame, size_t width, size_t height,
                             size_t row_bytes, ustk_layout layout) {
   const ustk_status status = guarded([&] {
-    given(bundle, "bundle")->run({frame, width, height, row_bytes, layout_of(layout)});
+    const bool blue_first = layout == USTK_BGR || layout == USTK_BGRA;
+    given(bundle, "bundle")
+        ->run({frame, {width, height}, row_bytes, pixel_bytes(layout), blue_first});
   });
   if (bundle && status != USTK_OK) bundle->clear();
   return status;
@@ -92,9 +99,38 @@ ustk_status ustk_run(ustk_bundle* bundle, const uint8_t* frame, size_t width, si
 ustk_status ustk_output(const ustk_bundle* bundle, const char* name, ustk_tensor* tensor) {
   return guarded([&] {
     *given(tensor, "tensor") = {};
-    const Tensor* found = given(bundle, "bundle")->find(given(name, "name"));
-    if (!found) throw bad_input("the last frame has no result named '" + std::string(name) + "'");
-    *tensor = {found->values, count(found->shape), found->shape.data(), found->shape.size()};
+    const Tensor& found = given(bundle, "bundle")->output(given(name, "name"));
+    *tensor = {found.values, count(found.shape), found.shape.data(), found.shape.size()};
+  });
+}
+
+ustk_status ustk_mask(const ustk_bundle* bundle, uint8_t* mask, size_t width, size_t height,
+                      size_t row_bytes) {
+  return guarded([&] { write_mask(*given(bundle, "bundle"), mask, {width, height}, row_bytes); });
+}
+
+ustk_status ustk_points(ustk_bundle* bundle, ustk_tensor* points) {
+  return guarded([&] {
+    *given(points, "points") = {};
+    bundle->points = ustk::points(*given(bundle, "bundle"));
+    bundle->points_shape[0] = bundle->points.size() / 2;
+    *points = {bundle->points.data(), bundle->points.size(), bundle->points_shape, 2};
+  });
+}
+
+ustk_status ustk_measure(ustk_bundle* bundle, double pixel_width_mm, double pixel_height_mm,
+                         const ustk_measurement** measurements, size_t* count) {
+  return guarded([&] {
+    *given(count, "count") = 0;
+    *given(measurements, "measurements") = nullptr;
+    bundle->measured =
+        ustk::measurements(*given(bundle, "bundle"), pixel_width_mm, pixel_height_mm);
+    bundle->measurements.clear();
+    for (const auto& [name, value] : bundle->measured) {
+      bundle->measurements.push_back({name.c_str(), value});
+    }
+    *measurements = bundle->measurements.data();
+    *count = bundle->measurements.size();
   });
 }
 
@@ -122,7 +158,18 @@ ustk_status ustk_bench(const char* folder, const char* device, int threads, int 
   if (json) *json = nullptr;
   return guarded([&] {
     if (frames < 1) throw bad_input("frames must be 1 or more");
-    hand_over(benchmark(given(folder, "folder"), options_for(device, threads), frames), json);
+    hand_over(benchmark(given(folder, "folder"), options_for(device, threads), frames, 0), json);
+  });
+}
+
+ustk_status ustk_bench_for(const char* folder, const char* device, int threads, double seconds,
+                           const char** json) {
+  if (json) *json = nullptr;
+  return guarded([&] {
+    if (!(seconds > 0 && seconds <= kLongestBenchSeconds)) {
+      throw bad_input("the duration must be above zero, and at most an hour");
+    }
+    hand_over(benchmark(given(folder, "folder"), options_for(device, threads), 0, seconds), json);
   });
 }
 

@@ -8,10 +8,8 @@
 namespace ustk {
 namespace {
 
-constexpr size_t kLongestSide = 1 << 16;
-
-std::string size_of(size_t width, size_t height) {
-  return std::to_string(width) + "x" + std::to_string(height);
+std::string spelt(ustk_size size) {
+  return std::to_string(size.width) + "x" + std::to_string(size.height);
 }
 
 }  // namespace
@@ -68,38 +66,28 @@ Bundle::Bundle(const fs::path& folder, const Options& options)
     : folder(folder),
       manifest(checked_manifest(folder)),
       pixels_(count(manifest.shape)),
-      input_{manifest.shape, pixels_.data()},
-      resize_(manifest.shape[3], manifest.shape[2]) {
+      input_{manifest.shape, pixels_.data()} {
   for (const StageSpec& spec : manifest.stages) {
     stages.emplace_back(spec, open_session(manifest, folder, spec, options), pool_);
   }
 }
 
-void Bundle::run(const Frame& frame, bool skips) {
+void Bundle::run(const ustk_frame& frame, bool skips) {
   start(frame);
   for (Stage& stage : stages) stage.run(skips);
 }
 
-void Bundle::start(const Frame& frame) {
+void Bundle::start(const ustk_frame& frame) {
   clear();
-  const auto [shortest, longest] = std::minmax(frame.width, frame.height);
-  if (!frame.pixels || shortest < 1 || longest > kLongestSide ||
-      frame.row_bytes < frame.width * frame.layout.bytes) {
-    throw bad_input(
-        "a frame needs pixels, sides of 1 to 65536, and rows no shorter than its width");
+  const size_t channels = manifest.shape[1];
+  const ustk_size size{size_t(manifest.shape[3]), size_t(manifest.shape[2])};
+  if (const char* fault = ustk_frame_fault(frame, channels)) throw bad_input(fault);
+  if (!manifest.resizes && (frame.size.width != size.width || frame.size.height != size.height)) {
+    throw bad_input("the frame is " + spelt(frame.size) +
+                    ", but this model was made for frames of " + spelt(size));
   }
-  const size_t channels = manifest.shape[1], height = manifest.shape[2], width = manifest.shape[3];
-  if (frame.layout.channels() > channels) {
-    throw bad_input("the frame is in colour, but this bundle takes only grey");
-  }
-  if (!manifest.resizes && (frame.width != width || frame.height != height)) {
-    throw bad_input("the frame is " + size_of(frame.width, frame.height) +
-                    ", but this model was made for frames of " + size_of(width, height));
-  }
-  resize_(frame, pixels_.data());
-  for (size_t channel = frame.layout.channels(); channel < channels; ++channel) {
-    std::copy_n(pixels_.data(), height * width, &pixels_[channel * height * width]);
-  }
+  ustk_frame_to_input(frame, pixels_.data(), channels, size);
+  frame_size_ = frame.size;
   pool_[manifest.input] = &input_;
 }
 
@@ -116,6 +104,21 @@ size_t Bundle::main() const {
 const Tensor* Bundle::find(const std::string& name) const {
   const auto found = pool_.find(name);
   return found == pool_.end() ? nullptr : found->second;
+}
+
+const Tensor& Bundle::output(const std::string& name) const {
+  if (const Tensor* found = find(name)) return *found;
+  throw bad_input("the last frame has no result named '" + name + "'");
+}
+
+ustk_size Bundle::frame_size() const {
+  if (!find(manifest.input)) throw bad_input("there is no last frame");
+  return frame_size_;
+}
+
+bool Bundle::accepted() const {
+  const Tensor& accepted = output("accepted");
+  return count(accepted.shape) == 1 && accepted.values[0] > 0;
 }
 
 }  // namespace ustk

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "manifest.hpp"
-#include "resize.hpp"
 #include "session.hpp"
+#include "ustk_frames.h"
 
 namespace ustk {
 
@@ -33,12 +33,16 @@ class Bundle {
   Bundle(const fs::path& folder, const Options& options);
   Bundle(const Bundle&) = delete;
 
-  void run(const Frame& frame, bool skips = true);
+  void run(const ustk_frame& frame, bool skips = true);
   // The first half of `run`: a pool that holds the resized frame alone.
-  void start(const Frame& frame);
+  void start(const ustk_frame& frame);
   void clear();
   // Null if the last frame did not write it.
   const Tensor* find(const std::string& name) const;
+  // These throw if there is no last frame.
+  const Tensor& output(const std::string& name) const;
+  ustk_size frame_size() const;
+  bool accepted() const;
   // The place of a stage that runs on the device that was asked for.
   size_t main() const;
 
@@ -50,7 +54,7 @@ class Bundle {
   std::map<std::string, Slot> pool_;
   std::vector<float> pixels_;
   const Tensor input_;
-  Resizer resize_;
+  ustk_size frame_size_{};
 };
 
 }  // namespace ustk

@@ -3,10 +3,14 @@
 #include <sched.h>
 #include <sys/utsname.h>
 
+#include <cstdlib>
 #include <fstream>
 
 #if defined(__x86_64__) || defined(__i386__)
 #include <cpuid.h>
+#endif
+#ifdef __ANDROID__
+#include <sys/system_properties.h>
 #endif
 
 namespace ustk {
@@ -23,9 +27,19 @@ std::string value_in(const char* file, const std::string& key) {
 }  // namespace
 
 std::string cpu_name() {
+#ifdef __ANDROID__  // whose /proc/cpuinfo names no chip
+  char phone[PROP_VALUE_MAX];
+  if (__system_property_get("ro.product.model", phone) > 0) return phone;
+#endif
   const std::string name = value_in("/proc/cpuinfo", "model name");
   utsname system;
   return name.empty() && uname(&system) == 0 ? system.machine : name;
+}
+
+std::string vector_instructions() {
+  const char* cap = std::getenv("ONEDNN_MAX_CPU_ISA");
+  return value_in("/proc/cpuinfo", kArm ? "Features" : "flags") + (cap ? cap : "") +
+         (int8_saturates() ? " without VNNI" : "");  // an emulator shows the real /proc
 }
 
 int usable_cores() {

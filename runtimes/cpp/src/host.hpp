@@ -12,6 +12,8 @@ inline constexpr bool kArm = false;
 #endif
 
 std::string cpu_name();
+// All that this process may use, as text to compare.
+std::string vector_instructions();
 int usable_cores();
 double peak_memory_mb();
 

@@ -115,7 +115,13 @@ void require_written_before_read(const Manifest& manifest, const Names& outputs)
 Manifest read(const json& document) {
   Manifest manifest;
   manifest.model = document.at("model");
+  manifest.task = document.at("task");
   manifest.target = document.at("target");
+  const json recipe = document.value("recipe", json::object());
+  if (has(recipe, "anatomy")) manifest.anatomy = recipe["anatomy"];
+  if (manifest.task == "multiclass") manifest.classes = recipe.at("classes");
+  const std::string notice = document.value("notice", "");
+  manifest.holds_patient_data = notice.find("treat it as patient data") != notice.npos;
   manifest.files = document.at("files");
   require(manifest.files.size() <= kMostFiles, "it lists too many files");
   for (const auto& [path, hash] : manifest.files) require_inside(path);
@@ -198,6 +204,14 @@ std::string Manifest::fingerprint() const {
     if (path.rfind("golden/", 0) != 0) hashes += hash;
   }
   return sha256(hashes).substr(0, 12);
+}
+
+std::string Manifest::hashes_of(const StageSpec& stage) const {
+  std::string hashes;
+  for (const auto& [path, hash] : files) {
+    if (fs::path(path).stem() == fs::path(stage.file).stem()) hashes += hash;
+  }
+  return hashes;
 }
 
 Manifest checked_manifest(const fs::path& folder) {

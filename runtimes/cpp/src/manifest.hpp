@@ -36,16 +36,19 @@ struct Golden {
 };
 
 struct Manifest {
-  std::string text, model, target, input;
+  std::string text, model, task, target, input, anatomy;
   Shape shape;
-  bool resizes, gated_on_phantoms, gate_was_simulated;
+  bool resizes, gated_on_phantoms, gate_was_simulated, holds_patient_data;
   std::vector<StageSpec> stages;
   std::vector<std::string> results;  // the probes, the outputs, and then the input
+  std::vector<std::string> classes;  // the background is first among a mask's
   std::optional<Golden> golden;
   Table files;
 
   std::string precision() const;
   std::string fingerprint() const;
+  // Of its file, and of any that differ from it by their suffix alone, as weights do.
+  std::string hashes_of(const StageSpec& stage) const;
 };
 
 // Refuses a bundle that did not pass its gate, or whose files are not those that did.

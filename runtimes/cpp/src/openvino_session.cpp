@@ -2,9 +2,12 @@
 #include <algorithm>
 #include <fstream>
 #include <mutex>
+#include <openvino/core/version.hpp>
 #include <openvino/runtime/core.hpp>
 #include <set>
+#include <sstream>
 
+#include "cache.hpp"
 #include "errors.hpp"
 #include "host.hpp"
 #include "processors.hpp"
@@ -35,13 +38,35 @@ ov::AnyMap settings(const std::string& device, const StageSpec& stage, int threa
   return config;
 }
 
+// Not OpenVINO's CACHE_DIR, which knows a file by its name and date.
+ov::CompiledModel compiled(ov::Core& core, const fs::path& file, const std::string& device,
+                           const ov::AnyMap& config, const std::string& cache_key) {
+  if (cache_key.empty()) return core.compile_model(file.string(), device, config);
+  std::string built_of = cache_key + ov::get_openvino_version().buildNumber;
+  built_of += core.get_property(device, ov::device::full_name) + vector_instructions();
+  for (const auto& [name, value] : config) built_of += name + "=" + value.as<std::string>();
+  const CacheEntry entry(built_of);
+  if (const auto blob = entry.read()) {
+    try {
+      std::istringstream stream(*blob);
+      return core.import_model(stream, device, config);
+    } catch (const ov::Exception&) {  // as after a new driver
+    }
+  }
+  ov::CompiledModel model = core.compile_model(file.string(), device, config);
+  std::ostringstream blob;
+  model.export_model(blob);
+  entry.write(blob.str());
+  return model;
+}
+
 class OpenVinoSession : public Session {
  public:
   OpenVinoSession(const fs::path& file, const std::string& device, const ov::AnyMap& config,
-                  const StageSpec& stage)
+                  const StageSpec& stage, const std::string& cache_key)
       : device_(device),
         int8_(stage.precision == "int8"),
-        model_(core_->compile_model(file.string(), device, config)) {
+        model_(compiled(*core_, file, device, config, cache_key)) {
     for (const auto& each : model_.inputs()) {
       inputs.push_back(port(each, stage.inputs));
       bound_.push_back(inputs.back().tensor.values);
@@ -132,7 +157,7 @@ std::unique_ptr<Session> open(const fs::path& file, const StageSpec& stage,
   // OpenVINO would offer any other file to the parser of every framework that it knows.
   if (std::ifstream(file).get() != '<') throw std::invalid_argument("it is not OpenVINO IR");
   const ov::AnyMap config = settings(options.device, stage, options.threads);
-  return std::make_unique<OpenVinoSession>(file, device, config, stage);
+  return std::make_unique<OpenVinoSession>(file, device, config, stage, options.cache_key);
 }
 
 }  // namespace

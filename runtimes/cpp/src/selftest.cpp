@@ -89,10 +89,11 @@ GoldenFrames::GoldenFrames(const Bundle& bundle) {
   }
 }
 
-Frame GoldenFrames::operator[](size_t index) const {
-  const Layout layout = stack_.shape.size() == 4 ? kRgb : kGrey;
-  const size_t height = stack_.shape[1], width = stack_.shape[2], row_bytes = width * layout.bytes;
-  return {&stack_.bytes[index % size() * height * row_bytes], width, height, row_bytes, layout};
+ustk_frame GoldenFrames::operator[](size_t index) const {
+  const size_t height = stack_.shape[1], width = stack_.shape[2];
+  const size_t pixel_bytes = stack_.shape.size() == 4 ? 3 : 1, row_bytes = width * pixel_bytes;
+  const uint8_t* pixels = &stack_.bytes[index % size() * height * row_bytes];
+  return {pixels, {width, height}, row_bytes, pixel_bytes, /*blue_first=*/false};
 }
 
 Json identity(const Bundle& bundle) {

@@ -15,7 +15,7 @@ class GoldenFrames {
   explicit GoldenFrames(const Bundle& bundle);
   size_t size() const { return stack_.shape[0]; }
   // Past the last frame it starts again.
-  Frame operator[](size_t index) const;
+  ustk_frame operator[](size_t index) const;
 
  private:
   Array stack_;

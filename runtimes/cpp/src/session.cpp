@@ -22,7 +22,9 @@ std::unique_ptr<Session> open_session(const Manifest& manifest, const fs::path& 
     throw unavailable(folder.string() + " is for " + target + ", and this build runs " + built);
   }
   const Runtime& runtime = *runtimes.at(target);
-  const Options own{runtime.processor(options.device, stage.precision), options.threads};
+  Options own{runtime.processor(options.device, stage.precision), options.threads};
+  // Patient data gets no second copy.
+  if (!manifest.holds_patient_data) own.cache_key = manifest.hashes_of(stage);
   if (manifest.precision() == "fp32" && own.device != runtime.processor(options.device, "fp16")) {
     throw unavailable("every stage is fp32, which device '" + options.device +
                       "' cannot be held to. Use " + own.device + ", or export in fp16 or int8.");

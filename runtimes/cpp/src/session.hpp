@@ -12,8 +12,9 @@
 namespace ustk {
 
 struct Options {
-  std::string device;  // in lower case. If empty, the target's own.
-  int threads = 0;     // of the CPU. 0 is every core.
+  std::string device;          // in lower case. If empty, the target's own.
+  int threads = 0;             // of the CPU. 0 is every core.
+  std::string cache_key = "";  // which tells one stage's files from all others. If empty, no cache.
 };
 
 // How a stage really runs, read back from its runtime.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <numeric>
@@ -18,21 +17,6 @@ inline size_t count(const Shape& shape) {
 struct Tensor {
   Shape shape;
   float* values;
-};
-
-struct Layout {
-  size_t bytes;                  // of a pixel
-  std::array<size_t, 3> places;  // of red, green and blue among them
-
-  size_t channels() const { return bytes == 1 ? 1 : 3; }
-};
-
-inline constexpr Layout kGrey{1, {0, 0, 0}}, kRgb{3, {0, 1, 2}};
-
-struct Frame {
-  const uint8_t* pixels;
-  size_t width, height, row_bytes;
-  Layout layout;
 };
 
 }  // namespace ustk

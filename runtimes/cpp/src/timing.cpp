@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "host.hpp"
+#include "power.hpp"
 #include "stopwatch.hpp"
 
 namespace ustk {
 namespace {
 
-constexpr size_t kWarmUp = 5;
+constexpr size_t kWarmUp = 5, kWindows = 10, kMostSplit = 500;
 
 std::vector<double> latencies_ms(Bundle& bundle, const GoldenFrames& frames, size_t count) {
   std::vector<double> times(count);
@@ -49,6 +50,36 @@ double percentile(std::vector<double> values, int rank) {
   return values[below] + (values[above] - values[below]) * (place - below);
 }
 
+// Runs without a pause, so that the device heats up. Adds each frame's time to `times`.
+Json sustained(Bundle& bundle, const GoldenFrames& frames, double seconds,
+               std::vector<double>& times) {
+  Json windows = Json::array();
+  double ms = 0;
+  while (windows.size() < kWindows) {
+    const size_t first = times.size();
+    const double start_s = ms / 1000, end_ms = 1000 * seconds * (windows.size() + 1) / kWindows;
+    Stopwatch watch;
+    do {
+      bundle.run(frames[times.size()]);
+      ms += times.emplace_back(watch.lap_ms());
+    } while (ms < end_ms);
+    const std::vector<double> own(times.begin() + first, times.end());
+    const std::optional<double> temperature = temperature_c();
+    windows.push_back({{"start_s", start_s},
+                       {"frames", own.size()},
+                       {"p50_ms", percentile(own, 50)},
+                       {"p95_ms", percentile(own, 95)},
+                       {"clocks_mhz", clocks_mhz()},
+                       {"temperature_c", temperature ? Json(*temperature) : Json()}});
+  }
+  const double first = windows.front()["p50_ms"], last = windows.back()["p50_ms"];
+  const std::optional<std::string> mode = power_mode();
+  return {{"duration_s", ms / 1000},
+          {"slowdown", last / first - 1},
+          {"power_mode", mode ? Json(*mode) : Json()},
+          {"windows", windows}};
+}
+
 double size_mb(const Bundle& bundle) {
   double bytes = fs::file_size(bundle.folder / kManifest);
   for (const auto& [name, hash] : bundle.manifest.files)
@@ -58,15 +89,17 @@ double size_mb(const Bundle& bundle) {
 
 }  // namespace
 
-Json benchmark(const fs::path& folder, const Options& options, size_t count) {
+Json benchmark(const fs::path& folder, const Options& options, size_t count, double seconds) {
   Stopwatch loading;
   Bundle bundle(folder, options);
   const double load_ms = loading.lap_ms();
 
   const GoldenFrames frames(bundle);
   const double first_frame_ms = latencies_ms(bundle, frames, kWarmUp)[0];
-  const std::vector<double> times = latencies_ms(bundle, frames, count);
-  const Split mean = split(bundle, frames, std::max<size_t>(count / 4, 1));
+  std::vector<double> times = latencies_ms(bundle, frames, count);
+  const Json over_time = seconds ? sustained(bundle, frames, seconds, times) : Json::object();
+  count = times.size();
+  const Split mean = split(bundle, frames, std::clamp<size_t>(count / 4, 1, kMostSplit));
   const double memory_mb = peak_memory_mb();  // before describe(), which may load a second copy
 
   std::vector<Execution> executions;
@@ -88,7 +121,7 @@ Json benchmark(const fs::path& folder, const Options& options, size_t count) {
                  {"threads", main.threads ? Json(*main.threads) : Json()},
                  {"lanes", 1},
                  {"frames", count},
-                 {"frame_shape", {frames[0].height, frames[0].width}},
+                 {"frame_shape", {frames[0].size.height, frames[0].size.width}},
                  {"load_ms", load_ms},
                  {"first_frame_ms", first_frame_ms},
                  {"p50_ms", percentile(times, 50)},
@@ -100,6 +133,7 @@ Json benchmark(const fs::path& folder, const Options& options, size_t count) {
                  {"peak_memory_mb", memory_mb},
                  {"size_mb", size_mb(bundle)},
                  {"stages", stages}});
+  result.update(over_time);
   return result;
 }
 

@@ -5,6 +5,7 @@
 
 namespace ustk {
 
-Json benchmark(const fs::path& folder, const Options& options, size_t count);
+// Of `count` frames, or for `seconds` if that is not zero.
+Json benchmark(const fs::path& folder, const Options& options, size_t count, double seconds);
 
 }  // namespace ustk

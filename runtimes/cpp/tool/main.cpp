@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdio>
 #include <cstring>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "ustk.h"
@@ -17,14 +18,18 @@ using Json = nlohmann::ordered_json;
 constexpr char kUsage[] = R"(Checks and times a ustk bundle on this machine. Not a medical device.
 
   ustk-device verify BUNDLE [--device NAME] [--threads N] [--json]
-  ustk-device bench BUNDLE... [--device NAME] [--threads N] [--frames N] [--json]
+  ustk-device bench BUNDLE... [--device NAME] [--threads N] [--frames N | --duration TIME] [--json]
 
+TIME is in seconds, or such as 5m.
 Exit codes: 0 done, 1 a check failed, 2 bad input, 3 a runtime or device is missing.
 )";
 
+constexpr int kFrames = 500;
+
 struct Request {
   const char* device = nullptr;
-  int threads = 0, frames = 500;
+  int threads = 0, frames = 0;
+  double seconds = 0;
   bool as_json = false;
 };
 
@@ -48,6 +53,20 @@ int above_zero(const char* flag, const char* text) {
     std::exit(complain(USTK_BAD_INPUT, std::string(flag) + " needs a number above zero"));
   }
   return number;
+}
+
+double seconds_in(const char* text) {
+  const std::map<std::string, int> units{{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}};
+  char* end;
+  const double number = std::strtod(text, &end);
+  std::string unit;
+  for (; *end; ++end) {
+    if (*end != ' ') unit += std::tolower(static_cast<unsigned char>(*end));
+  }
+  if (!(number > 0) || !units.count(unit)) {
+    std::exit(complain(USTK_BAD_INPUT, "--duration needs a time, such as 90 (seconds) or 5m"));
+  }
+  return number * units.at(unit);
 }
 
 // Whatever does not run on the device that was asked for.
@@ -84,6 +103,23 @@ void print_checks(const Json& result) {
               result["passed"].get<bool>() ? verified : "FAILED");
 }
 
+void print_windows(const Json& result) {
+  for (const Json& window : result["windows"]) {
+    std::printf("  from %6.1f s: p50 %.2f ms, p95 %.2f ms", window["start_s"].get<double>(),
+                window["p50_ms"].get<double>(), window["p95_ms"].get<double>());
+    const Json& temperature = window["temperature_c"];
+    if (!temperature.is_null()) std::printf(", %.0f C", temperature.get<double>());
+    for (const auto& clock : window["clocks_mhz"].items()) {
+      std::printf(", %s %.0f MHz", printable(clock.key()).c_str(), clock.value().get<double>());
+    }
+    std::puts("");
+  }
+  const Json& mode = result["power_mode"];
+  std::printf("latency changed by %+.0f%% over %.0f s, power mode: %s\n",
+              100 * result["slowdown"].get<double>(), result["duration_s"].get<double>(),
+              mode.is_null() ? "unknown" : printable(mode).c_str());
+}
+
 void print_times(const Json& result) {
   const auto number = [&](const char* key) { return result[key].get<double>(); };
   std::printf("%s: %s on %s\n", printable(result["bundle"]).c_str(),
@@ -99,6 +135,7 @@ void print_times(const Json& result) {
                 stage["ms"].get<double>(), printable(stage["precision"]).c_str(),
                 printable(stage["arithmetic"]).c_str());
   }
+  if (result.contains("windows")) print_windows(result);
   print_placement(result);
 }
 
@@ -120,7 +157,10 @@ int bench_one(const char* folder, const Request& request, Json& results) {
   if (child < 0) return complain(USTK_UNAVAILABLE, std::strerror(errno));
   if (child == 0) {
     const char* json;
-    const int status = ustk_bench(folder, request.device, request.threads, request.frames, &json);
+    const auto [device, threads, frames, seconds, as_json] = request;
+    const int status = seconds
+                           ? ustk_bench_for(folder, device, threads, seconds, &json)
+                           : ustk_bench(folder, device, threads, frames ? frames : kFrames, &json);
     if (json) dprintf(ends[1], "%s", json);
     std::exit(json ? USTK_OK : complain(status, ustk_error()));
   }
@@ -155,18 +195,25 @@ int usage(std::FILE* stream, int code) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const option options[] = {
-      {"device", required_argument, nullptr, 'd'}, {"threads", required_argument, nullptr, 't'},
-      {"frames", required_argument, nullptr, 'f'}, {"json", no_argument, nullptr, 'j'},
-      {"help", no_argument, nullptr, 'h'},         {}};
+  const option options[] = {{"device", required_argument, nullptr, 'd'},
+                            {"threads", required_argument, nullptr, 't'},
+                            {"frames", required_argument, nullptr, 'f'},
+                            {"json", no_argument, nullptr, 'j'},
+                            {"duration", required_argument, nullptr, 's'},
+                            {"help", no_argument, nullptr, 'h'},
+                            {}};
   Request request;
   for (int flag; (flag = getopt_long(argc, argv, "h", options, nullptr)) != -1;) {
     if (flag == 'd') request.device = optarg;
     if (flag == 't') request.threads = above_zero("--threads", optarg);
     if (flag == 'f') request.frames = above_zero("--frames", optarg);
+    if (flag == 's') request.seconds = seconds_in(optarg);
     if (flag == 'j') request.as_json = true;
     if (flag == 'h') return usage(stdout, USTK_OK);
     if (flag == '?') return usage(stderr, USTK_BAD_INPUT);
+  }
+  if (request.frames && request.seconds) {
+    return complain(USTK_BAD_INPUT, "give --frames or --duration, and not both");
   }
   const std::string command = optind < argc ? argv[optind++] : "";
   const std::vector<const char*> folders(argv + optind, argv + argc);
