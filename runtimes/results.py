@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ustk.runtimes.errors import BadInput, first_cause
+from ustk.runtimes.manifest import Check
 
 MAX_RESULT_BYTES = 16 << 20
 
@@ -31,9 +32,22 @@ class OfBundle(Result):
         return f"{self.model}-{self.target}-{self.precision}"
 
 
-class Timing(OfBundle):
-    bundle: str
+class OnDevice(OfBundle):
     device: str
+    host: str | None = None  # which `--on` named
+
+    @property
+    def place(self) -> str:
+        return f"{self.host}: {self.device}" if self.host else self.device
+
+
+class Verdict(OnDevice):
+    passed: bool
+    checks: list[Check] = Field(min_length=1)
+
+
+class Timing(OnDevice):
+    bundle: str
     provider: str
     runner: str = "python"
     threads: int | None
@@ -44,6 +58,9 @@ class Timing(OfBundle):
     load_ms: float
     peak_memory_mb: float | None
     size_mb: float
+    duration_s: float | None = None
+    slowdown: float = 0
+    power_mode: str | None = None
 
     @property
     def conditions(self) -> str:
@@ -51,8 +68,16 @@ class Timing(OfBundle):
         threads = [f"{self.threads} thread{'s' * (self.threads > 1)}"] if self.threads else []
         lanes = [f"{self.lanes} streams"] if self.lanes > 1 else []
         return ", ".join(
-            [self.device, *threads, *lanes, *([] if self.runner == "python" else [self.runner])]
+            [self.place, *threads, *lanes, *([] if self.runner == "python" else [self.runner])]
         )
+
+    @property
+    def drift(self) -> str:
+        """What `--duration` showed."""
+        if not self.duration_s:
+            return ""
+        change = f"latency changed by {self.slowdown:+.0%} over {self.duration_s:.0f} s"
+        return f"{change}, power mode: {self.power_mode or 'unknown'}"
 
 
 Kind = TypeVar("Kind", bound=Result)
@@ -72,8 +97,8 @@ def read_documents(path: Path) -> list[Mapping[str, Any]]:
     return documents
 
 
-def parsed(kind: type[Kind], document: Mapping[str, Any], path: Path, command: str) -> Kind:
+def parsed(kind: type[Kind], document: Mapping[str, Any], path: Path | str, command: str) -> Kind:
     try:
-        return kind.model_validate(document)
+        return kind.model_validate(document, extra="ignore")
     except ValidationError as error:
         raise BadInput(f"{path} is not a result of ustk {command}: {first_cause(error)}") from None

@@ -1,5 +1,6 @@
 """Latency, from a frame in memory to its results."""
 
+from array import array
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ustk.runtimes import power
 from ustk.runtimes.bundle import Bundle, load
 from ustk.runtimes.contract import runtime_for, to_the_end
 from ustk.runtimes.host import peak_memory_mb
@@ -19,7 +21,8 @@ from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Graph, Tensors, run_stages
 from ustk.runtimes.selftest import golden_frames
 
-WARM_UP = 5
+WARM_UP, FRAMES, WINDOWS = 5, 500, 10
+LONGEST_SECONDS = 3600
 
 Name = TypeVar("Name", bound=Hashable)
 Runner = Callable[[Frame], object]
@@ -85,8 +88,41 @@ def frames_per_second(bundle: Bundle, frames: Sequence[Frame], count: int) -> fl
     return count / (perf_counter() - start)
 
 
+def sustained(
+    run: Runner, frames: Sequence[Frame], seconds: float
+) -> tuple[Sequence[float], dict[str, Any]]:
+    """Runs without a pause, so that the device heats up. Each frame's time, and how they drift."""
+    times, turns, spent = array("f"), cycle(frames), 0.0
+    windows: list[dict[str, Any]] = []
+    for number in range(1, WINDOWS + 1):
+        first, start_s = len(times), spent
+        while len(times) == first or spent < seconds * number / WINDOWS:
+            times.extend(latencies_ms(run, [next(turns)], 1))
+            spent += times[-1] / 1000
+        windows.append(
+            {
+                "start_s": start_s,
+                "frames": len(times) - first,
+                **{f"p{rank}_ms": float(np.percentile(times[first:], rank)) for rank in (50, 95)},
+                "clocks_mhz": power.clocks_mhz(),
+                "temperature_c": power.temperature_c(),
+            }
+        )
+    return times, {
+        "duration_s": spent,
+        "slowdown": windows[-1]["p50_ms"] / windows[0]["p50_ms"] - 1,
+        "power_mode": power.power_mode(),
+        "windows": windows,
+    }
+
+
 def _measure(
-    folder: Path, device: str | None, threads: int | None, count: int, throughput: bool
+    folder: Path,
+    device: str | None,
+    threads: int | None,
+    count: int,
+    seconds: float | None,
+    throughput: bool,
 ) -> dict[str, Any]:
     runtime_for(read_manifest(folder).target).devices()  # starting the library is not load time
     start = perf_counter()
@@ -95,9 +131,12 @@ def _measure(
 
     manifest, frames = bundle.manifest, list(golden_frames(bundle))
     first_frame_ms = latencies_ms(bundle, frames, WARM_UP * bundle.streams)[0]
-    times = latencies_ms(bundle, frames, count)
+    times, drift = (
+        sustained(bundle, frames, seconds) if seconds else (latencies_ms(bundle, frames, count), {})
+    )
+    count = len(times)
     fps = frames_per_second(bundle, frames, count) if throughput else 1000 / float(np.mean(times))
-    resize_ms, stage_ms, runner_ms = split_ms(bundle, frames, max(count // 4, 1))
+    resize_ms, stage_ms, runner_ms = split_ms(bundle, frames, min(max(count // 4, 1), FRAMES))
     memory_mb = peak_memory_mb()  # before describe(), which may load a second copy
     executions = [session.describe() for session in bundle.sessions]
     return {
@@ -130,6 +169,7 @@ def _measure(
                 manifest.stages, bundle.sessions, stage_ms, executions, strict=True
             )
         ],
+        **drift,
     }
 
 
@@ -138,9 +178,11 @@ def benchmark(
     *,
     device: str | None = None,
     threads: int | None = None,
-    count: int = 500,
+    frames: int | None = None,
+    duration: float | None = None,
     throughput: bool = False,
 ) -> dict[str, Any]:
     """Time a bundle in a process of its own, so that load time and peak memory are its alone."""
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
-        return process.submit(_measure, folder, device, threads, count, throughput).result()
+        options = device, threads, frames or FRAMES, duration, throughput
+        return process.submit(_measure, folder, *options).result()

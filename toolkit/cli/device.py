@@ -10,7 +10,17 @@ from typing import Annotated, Any
 import typer
 
 from ustk.cli.lines import Lines, of_clip
-from ustk.cli.options import BundleFolder, Device, Json, Threads, Throughput, above_zero
+from ustk.cli.options import (
+    BundleFolder,
+    Device,
+    Json,
+    On,
+    Runner,
+    Threads,
+    Throughput,
+    above_zero,
+    seconds_in,
+)
 from ustk.cli.output import (
     complain,
     exit_unless,
@@ -29,9 +39,11 @@ from ustk.runtimes import selftest
 from ustk.runtimes.baseline import Baseline
 from ustk.runtimes.bundle import load
 from ustk.runtimes.contract import TARGETS, runtime_for
-from ustk.runtimes.errors import EXTRAS, Unavailable, UstkError, missing_modules
+from ustk.runtimes.errors import EXTRAS, BadInput, Unavailable, UstkError, missing_modules
 from ustk.runtimes.host import builds_of, cpu_name, usable_cores
-from ustk.runtimes.timing import benchmark
+from ustk.runtimes.remote import Remote
+from ustk.runtimes.results import Timing, Verdict
+from ustk.runtimes.timing import FRAMES, LONGEST_SECONDS, benchmark
 from ustk.tasks.registry import task_for
 
 DEVICE_IS_WRONG = (
@@ -103,33 +115,61 @@ def run(
     raise typer.Exit(code)
 
 
-def verify(
-    folder: BundleFolder, device: Device = None, threads: Threads = None, as_json: Json = False
-) -> None:
-    """Check a bundle's files, and its answers on this machine against PyTorch's stored ones."""
+def _remote(on: str | None, runner: str | None) -> Remote | None:
+    if runner and on is None:
+        raise BadInput("--runner names a program on the machine of --on. Give that too.")
+    return None if on is None else Remote(on, runner)
+
+
+def _self_test(folder: Path, device: str | None, threads: int | None) -> dict[str, Any]:
     bundle = load(folder, device=device, threads=threads)
     checks = selftest.verify(bundle)
-    passed = all(check.passed for check in checks)
-    caveats = record_of(folder, bundle.manifest)["caveats"]
-    result = bundle.identity | {"stages": selftest.placement(bundle)}
+    return bundle.identity | {
+        "stages": selftest.placement(bundle),
+        "passed": all(check.passed for check in checks),
+        "caveats": record_of(folder, bundle.manifest)["caveats"],
+        "checks": [check.model_dump() for check in checks],
+    }
+
+
+def verify(
+    folder: BundleFolder,
+    device: Device = None,
+    threads: Threads = None,
+    on: On = None,
+    runner: Runner = None,
+    as_json: Json = False,
+) -> None:
+    """Check a bundle's files, and its answers on a device against PyTorch's stored ones."""
+    remote = _remote(on, runner)
+    result = (remote.verify if remote else _self_test)(folder, device=device, threads=threads)
+    found = Verdict.model_validate(result, extra="ignore")
     if as_json:
-        results = [check.model_dump() for check in checks]
-        print_json(result | {"passed": passed, "caveats": caveats, "checks": results})
+        print_json(result)
     else:
         _print_placement(result)
-        print_checks(checks)
-        if not passed:
+        print_checks(found.checks)
+        if not found.passed:
             say(DEVICE_IS_WRONG, "red")
-        line = f"{folder}: {verdict(passed, caveats, 'verified')} (evidence: executed)"
-        print_verdict(line, passed, caveats)
-    exit_unless(passed)
+        caveats, where = result.get("caveats", []), f" on {found.place}" if remote else ""
+        line = f"{folder}: {verdict(found.passed, caveats, 'verified')}{where} (evidence: executed)"
+        print_verdict(line, found.passed, caveats)
+    exit_unless(found.passed)
 
 
 def bench(
     folders: Annotated[list[Path], typer.Argument(metavar="BUNDLE...")],
     device: Device = None,
     threads: Threads = None,
-    frames: Annotated[int, typer.Option(min=1, help="How many frames to time.")] = 500,
+    frames: Annotated[
+        int | None, typer.Option(min=1, help="How many frames to time.", show_default=str(FRAMES))
+    ] = None,
+    duration: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME", help="Seconds, or such as 5m: long enough to show throttling."
+        ),
+    ] = None,
     throughput: Throughput = False,
     baseline: Annotated[
         Path | None,
@@ -138,13 +178,24 @@ def bench(
     max_slowdown: Annotated[
         float, typer.Option(metavar="PERCENT", callback=above_zero, help="With --baseline.")
     ] = 20,
+    on: On = None,
+    runner: Runner = None,
     as_json: Json = False,
 ) -> None:
     """Time bundles, from a frame in memory to its results."""
+    remote, seconds = _remote(on, runner), seconds_in(duration, "--duration", LONGEST_SECONDS)
+    if seconds and (frames or throughput):
+        raise BadInput(f"--duration cannot go with --{'frames' if frames else 'throughput'}")
     earlier, results = Baseline(baseline, max_slowdown / 100) if baseline else None, []
     for path in folders:
         measure = partial(
-            benchmark, path, device=device, threads=threads, count=frames, throughput=throughput
+            remote.bench if remote else benchmark,
+            path,
+            device=device,
+            threads=threads,
+            frames=frames,
+            duration=seconds,
+            throughput=throughput,
         )
         results.append(earlier.judge(measure) if earlier else measure())
     if as_json:
@@ -162,7 +213,8 @@ def _print_timings(results: list[dict[str, Any]]) -> None:
         threads_used = f", {result['threads']} threads" if result["threads"] else ""
         if result["lanes"] > 1:
             threads_used += f" in each of {result['lanes']} streams"
-        say("{bundle}: {provider} on {device}".format(**result) + threads_used, "bold")
+        timing = Timing.model_validate(result)
+        say(f"{timing.bundle}: {timing.provider} on {timing.place}{threads_used}", "bold")
         say(
             "latency p50 {p50_ms:.2f} ms, p95 {p95_ms:.2f} ms, p99 {p99_ms:.2f} ms, "
             "{fps:.0f} frames/s over {frames} frames".format(**result)
@@ -189,6 +241,23 @@ def _print_timings(results: list[dict[str, Any]]) -> None:
             ),
         )
         _print_placement(result)
+        if timing.drift:
+            _print_windows(result["windows"])
+            say(timing.drift)
+
+
+def _print_windows(windows: list[dict[str, Any]]) -> None:
+    print_table(
+        ("From, s", "Frames", "p50 ms", "p95 ms", "Hottest, C", "Clocks, MHz"),
+        (
+            (
+                *"{start_s:.1f} {frames} {p50_ms:.2f} {p95_ms:.2f}".format(**window).split(),
+                "" if window["temperature_c"] is None else round(window["temperature_c"]),
+                ", ".join(f"{name} {mhz:.0f}" for name, mhz in window["clocks_mhz"].items()),
+            )
+            for window in windows
+        ),
+    )
 
 
 def _print_placement(result: dict[str, Any]) -> None:

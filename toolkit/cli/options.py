@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import math
+import re
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -27,6 +28,16 @@ def number_or(word: Word, text: str | None, flag: str, most: int) -> int | Word 
     return int(text)
 
 
+def seconds_in(text: str | None, flag: str, most: int) -> float | None:
+    if text is None:
+        return None
+    parts = re.fullmatch(r"(\d+\.?\d*|\.\d+) *(|s|m|min|h)", text.strip().lower())
+    seconds = float(parts[1]) * {"m": 60, "h": 3600}.get(parts[2][:1], 1) if parts else 0
+    if not 0 < seconds <= most:
+        raise BadInput(f"{flag} is {text!r}, but must be a time such as 90 or 5m, up to {most} s")
+    return seconds
+
+
 DATA_HELP = "A folder of frames, or a folder with labels.csv."
 
 BundleFolder = Annotated[Path, typer.Argument(metavar="BUNDLE", help="A bundle's folder.")]
@@ -49,6 +60,13 @@ Threads = Annotated[
 ]
 Throughput = Annotated[
     bool, typer.Option("--throughput", help="Run several frames at once, as suits a cine loop.")
+]
+On = Annotated[
+    str | None, typer.Option(metavar="ssh://HOST", help="Copy the bundle there, and run it there.")
+]
+Runner = Annotated[
+    str | None,
+    typer.Option(metavar="PATH", help="With --on.", show_default="its ustk or ustk-device"),
 ]
 Adaptive = Annotated[
     bool | None,

@@ -14,7 +14,7 @@ from ustk.parity.report import Compression, GateCheck, Group, Provenance, Sheet,
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import MANIFEST, Evidence, read_manifest
-from ustk.runtimes.results import OfBundle, Result, Timing, parsed, read_documents
+from ustk.runtimes.results import OfBundle, OnDevice, Result, Timing, parsed, read_documents
 
 MAX_RESULTS = 2000
 PRECISIONS = {"fp32": 0, "fp16": 1, "int8": 2}
@@ -31,8 +31,8 @@ class Judged(OfBundle):
         return [check for check in self.checks if not check.passed]
 
 
-class SelfTest(Judged):
-    device: str
+class SelfTest(Judged, OnDevice):
+    pass
 
 
 class Gate(Judged):
