@@ -1,0 +1,1 @@
+-keep class ustk.Native { native <methods>; }
