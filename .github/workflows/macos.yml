@@ -21,5 +21,7 @@ jobs:
           python-version: "3.11"
       - run: make setup
       - run: .venv/bin/ustk doctor
-      - run: swiftc -typecheck runtimes/swift/UstkBundle.swift
-      - run: .venv/bin/pytest -k coreml --ignore tests/system # builds and runs the Swift file too
+      - run: .venv/bin/pytest -k coreml --ignore tests/system --ignore tests/mobile
+      - run: make -f tests/mobile/Makefile swift
+      - run: .venv/bin/pytest -k swift tests/mobile
+      - run: xcodebuild build -scheme Ustk -destination generic/platform=iOS
