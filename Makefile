@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUNDLE := bundles/lesion-openvino-int8
 
-.PHONY: demo test test-system lint setup
+.PHONY: demo test test-system test-mobile lint setup
 
 demo: setup
 	$(BIN)/ustk export lesion --target openvino --precision int8
@@ -12,11 +12,15 @@ demo: setup
 	@ls results/*.overlay.png
 
 test: setup
-	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/system
+	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/system --ignore tests/mobile
 
 test-system: setup
 	$(MAKE) -f tests/system/Makefile -j 2 --silent
 	$(BIN)/pytest -n 2 tests/system
+
+test-mobile: setup
+	$(MAKE) -f tests/mobile/Makefile -j 2 --silent
+	$(BIN)/pytest -n 2 tests/mobile
 
 lint: setup
 	$(BIN)/ruff check .

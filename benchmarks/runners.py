@@ -1,6 +1,7 @@
-"""Measurements of bundles: python benchmarks/runners.py {cpp,self-test} BUNDLE...
+"""Measurements of bundles: python benchmarks/runners.py {cpp,kotlin,self-test} BUNDLE...
 
 `cpp` times the C++ runner beside the Python one. It needs `make test-system` and an idle machine.
+`kotlin` times a frame through Kotlin beside one through C. It needs `make test-mobile`.
 `self-test` counts how often `ustk verify` notices one zeroed filter in an ONNX bundle.
 """
 
@@ -19,13 +20,14 @@ import onnx
 from harness import Row, save
 from onnx.numpy_helper import from_array, to_array
 
-from ustk import Bundle
+from ustk import Bundle, load
 from ustk.runtimes.manifest import hash_files, read_manifest
-from ustk.runtimes.selftest import verify
+from ustk.runtimes.selftest import golden_frames, verify
 
+BUILDS = Path(__file__).parents[1] / "build"
 PROGRAMS = {
     "python": [sys.executable, "-m", "ustk"],
-    "cpp": [str(Path(__file__).parents[1] / "build/device/release/ustk-device")],
+    "cpp": [str(BUILDS / "device/release/ustk-device")],
 }
 ROUNDS, FRAMES, FILTERS_PER_LAYER = 7, 70, 4
 
@@ -38,6 +40,21 @@ def cpp(bundle: Path) -> Row:
         for key in ("p50_ms", "load_ms", "peak_memory_mb"):
             rounds[f"{name}_{key}"].append(result[key])
     return {key: float(np.quantile(values, 0.25)) for key, values in rounds.items()}
+
+
+def kotlin(bundle: Path) -> Row:
+    """Both run the golden frames, in turns, in one process and on one thread."""
+    frames = golden_frames(load(bundle))
+    with TemporaryDirectory() as scratch:
+        (file := Path(scratch, "frames")).write_bytes(frames.tobytes())
+        options = {"frame": file, "height": frames.shape[1], "width": frames.shape[2]}
+        options |= {"turns": 3 * ROUNDS, "frames": FRAMES}
+        jars = f"{BUILDS}/mobile/ustk.jar:{BUILDS}/mobile/caller.jar"
+        java = ["java", f"-Djava.library.path={BUILDS}/mobile/jni", "-cp", jars, "CallerKt"]
+        words = ["race", str(bundle), *(f"{key}={value}" for key, value in options.items())]
+        turns = json.loads(subprocess.check_output(java + words))
+    ratio = np.median(np.divide(turns["kotlin_ms"], turns["c_ms"]))
+    return {key: float(np.median(times)) for key, times in turns.items()} | {"ratio": float(ratio)}
 
 
 def self_test(source: Path) -> Row:
@@ -60,7 +77,8 @@ def self_test(source: Path) -> Row:
 
 
 if __name__ == "__main__":
-    parser, measures = argparse.ArgumentParser(usage=__doc__), {"cpp": cpp, "self-test": self_test}
+    parser = argparse.ArgumentParser(usage=__doc__)
+    measures = {"cpp": cpp, "kotlin": kotlin, "self-test": self_test}
     parser.add_argument("what", choices=measures)
     parser.add_argument("bundles", nargs="+", type=Path)
     asked = parser.parse_args()

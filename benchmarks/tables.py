@@ -243,6 +243,7 @@ DICE_GAIN = f"Dice gain={interval('dice_gain', '+.1f')}"
 COLUMNS = {
     "cpp": "p50, ms={python_p50_ms:.2f}/{cpp_p50_ms:.2f}|Load, ms={python_load_ms:.0f}/"
     "{cpp_load_ms:.0f}|Memory, MB={python_peak_memory_mb:.0f}/{cpp_peak_memory_mb:.0f}",
+    "kotlin": "Kotlin, ms={kotlin_ms:.3f}|C, ms={c_ms:.3f}|Ratio=**{ratio:.3f}**",
     "false-alarms": "Passed={passed} of {seeds}|Least agreement={metric} {agreement:.4g}"
     "|Tightest={tightest} {used:.0%}",
     "students": "NNCF, ms={nncf_ms:.2f}|Student, ms={ms:.2f}|Speed-up=**{ratio:.1f}**"

@@ -21,7 +21,7 @@ PACKAGES = {
     "calibration": "ustk/calibration",
     "runtimes": "ustk/runtimes",
 }
-NOT_PYTHON = shutil.ignore_patterns("__pycache__", "cpp", "swift")
+NOT_PYTHON = shutil.ignore_patterns("__pycache__", "cpp", "kotlin", "swift")
 WITH_NO_VARIANTS = """
 import ustk.cli, ustk.data.variants as variants
 variants.COUNTS.judged = 1
@@ -59,6 +59,21 @@ def test_the_wheel_holds_every_file_under_one_name(site):
         for path in (site.parent / folder).rglob("*"):
             assert (site / package / path.relative_to(site.parent / folder)).exists(), path
     assert [path.name for path in site.iterdir() if "dist-info" not in path.name] == ["ustk"]
+
+
+def test_a_git_url_installs_what_the_wheel_holds(site, tmp_path):
+    def contents(folder):
+        files = (path for path in (folder / "ustk").rglob("*") if path.is_file())
+        return {
+            path.relative_to(folder): path.read_bytes() for path in files if path.suffix != ".pyc"
+        }
+
+    git = ["git", "-C", copy_source(tmp_path / "clone"), "-c", "user.name=a", "-c", "user.email="]
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "all"]):
+        subprocess.run([*git, *words], check=True)
+    options = ["--no-deps", "--no-build-isolation", "--no-compile", "--target", tmp_path / "site"]
+    python("-m", "pip", "install", *options, f"ustk @ git+file://localhost{tmp_path}/clone")
+    assert contents(tmp_path / "site") == contents(site)
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is needed to watch native code")
