@@ -9,10 +9,12 @@ struct StoredArray {
     let content = try Data(contentsOf: file)
     let unreadable = "\(file.path) is not an array that ustk wrote"
     // A signature, a version, and the length of the header.
-    try require(content.count > 10 && content.starts(with: [0x93] + "NUMPY\u{1}\0".utf8), unreadable)
+    try require(
+      content.count > 10 && content.starts(with: [0x93] + "NUMPY\u{1}\0".utf8), unreadable)
     let length = Int(content[8]) + 256 * Int(content[9])
     let header = String(decoding: content.dropFirst(10).prefix(length), as: UTF8.self)
-    let layout = #/\{'descr': '(<f4|\|u1)', 'fortran_order': False, 'shape': \(([0-9, ]+)\), \} *\n/#
+    let layout =
+      #/\{'descr': '(<f4|\|u1)', 'fortran_order': False, 'shape': \(([0-9, ]+)\), \} *\n/#
     guard let parts = header.wholeMatch(of: layout) else { throw UstkError.badInput(unreadable) }
     isFloat = parts.1 == "<f4"
     shape = parts.2.split { !$0.isNumber }.map { Int($0) ?? 0 }
@@ -24,7 +26,9 @@ struct StoredArray {
   var values: [Float] {
     guard isFloat else { return bytes.map { Float($0) } }
     return bytes.withUnsafeBytes { raw in
-      stride(from: 0, to: raw.count, by: 4).map { raw.loadUnaligned(fromByteOffset: $0, as: Float.self) }
+      stride(from: 0, to: raw.count, by: 4).map {
+        raw.loadUnaligned(fromByteOffset: $0, as: Float.self)
+      }
     }
   }
 }
@@ -35,7 +39,8 @@ struct GoldenFrames {
 
   init(_ bundle: UstkBundle) throws {
     guard let golden = bundle.manifest.golden else {
-      throw UstkError.badInput("\(bundle.folder.path) holds no golden frames. Export it with ustk export.")
+      throw UstkError.badInput(
+        "\(bundle.folder.path) holds no golden frames. Export it with ustk export.")
     }
     let stack = try StoredArray(bundle.folder.appendingPathComponent(golden.frames))
     let shape = stack.shape

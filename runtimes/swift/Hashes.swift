@@ -78,7 +78,8 @@ private struct CanonicalJSON {
       8: "\\b", 9: "\\t", 10: "\\n", 12: "\\f", 13: "\\r", 34: "\\\"", 92: "\\\\",
     ]
     let units = text.utf16.map { unit -> String in
-      short[unit] ?? (32..<127 ~= unit ? "\(Unicode.Scalar(UInt8(unit)))" : String(format: "\\u%04x", unit))
+      short[unit]
+        ?? (32..<127 ~= unit ? "\(Unicode.Scalar(UInt8(unit)))" : String(format: "\\u%04x", unit))
     }
     return "\"\(units.joined())\""
   }

@@ -6,7 +6,9 @@ import Foundation
 let deviceName: String = {
   var system = utsname()
   uname(&system)
-  let machine = withUnsafeBytes(of: system.machine) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
+  let machine = withUnsafeBytes(of: system.machine) {
+    String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self)
+  }
   let version = ProcessInfo.processInfo.operatingSystemVersion
   let patch = version.patchVersion > 0 ? ".\(version.patchVersion)" : ""
   #if os(macOS)
@@ -37,7 +39,9 @@ let deviceName: String = {
     return names[ProcessInfo.processInfo.thermalState]
   }
 #else
-  let peakMemoryMB: Double? = nil, powerMode: String? = nil, thermalState: String? = nil
+  let peakMemoryMB: Double? = nil
+  let powerMode: String? = nil
+  let thermalState: String? = nil
 
   func autoreleasepool<Result>(invoking body: () throws -> Result) rethrows -> Result { try body() }
 #endif

@@ -58,22 +58,27 @@ extension Manifest {
       throw UstkError.badInput("\(file.path) is not a valid manifest: \(error)")
     }
     if manifest.checksum ?? sum != sum {
-      throw UstkError.checkFailed("\(file.path) has changed since export: its checksum does not match")
+      throw UstkError.checkFailed(
+        "\(file.path) has changed since export: its checksum does not match")
     }
     if !manifest.parity.passed {
-      throw UstkError.checkFailed("\(folder.path) did not pass its parity gate, so it cannot be loaded")
+      throw UstkError.checkFailed(
+        "\(folder.path) did not pass its parity gate, so it cannot be loaded")
     }
     if manifest.target != "coreml" {
-      throw UstkError.unavailable("\(folder.path) is for \(manifest.target), and this package runs coreml")
+      throw UstkError.unavailable(
+        "\(folder.path) is for \(manifest.target), and this package runs coreml")
     }
     for (name, hash) in manifest.files.sorted(by: <) {
       let file = folder.appendingPathComponent(name)
       guard let found = try? sha256(of: file) else {
         throw UstkError.checkFailed(
-          "\(file.path) is listed in \(manifestFile) but missing. Copy the whole bundle, as a folder that Xcode does not build.")
+          "\(file.path) is listed in \(manifestFile) but missing. Copy the whole bundle, as a folder that Xcode does not build."
+        )
       }
       if found != hash {
-        throw UstkError.checkFailed("\(file.path) has changed since export: its hash is not in \(manifestFile)")
+        throw UstkError.checkFailed(
+          "\(file.path) has changed since export: its hash is not in \(manifestFile)")
       }
     }
     return (manifest, String(decoding: text, as: UTF8.self))
@@ -92,12 +97,14 @@ extension Manifest {
     try require(files.count <= 4096, "it lists too many files")
     for stage in stages {
       try require(1...10_000 ~= stage.repeat ?? 1, "repeat must be from 1 to 10000")
-      try require(["fp32", "fp16", "int8"].contains(stage.precision), "a stage's precision is unknown")
+      try require(
+        ["fp32", "fp16", "int8"].contains(stage.precision), "a stage's precision is unknown")
     }
     for path in files.keys {
       let parts = Set(path.components(separatedBy: "/"))
       try require(
-        path.count <= 200 && parts.isDisjoint(with: ["", ".", ".."]) && !path.contains(where: "\\:\0".contains),
+        path.count <= 200 && parts.isDisjoint(with: ["", ".", ".."])
+          && !path.contains(where: "\\:\0".contains),
         "'\(path)' is not a path inside the bundle")
     }
     var used = stages.map(\.file)
@@ -108,7 +115,8 @@ extension Manifest {
       used += [golden.frames] + expected.map(\.file)
     }
     for path in used {
-      try require(files.keys.contains { "\($0)/".hasPrefix("\(path)/") }, "\(path) is not listed in 'files'")
+      try require(
+        files.keys.contains { "\($0)/".hasPrefix("\(path)/") }, "\(path) is not listed in 'files'")
     }
     try requireWrittenBeforeRead()
   }

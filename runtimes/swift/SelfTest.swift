@@ -7,7 +7,8 @@ typealias Keys = [String: Any]
 func orNull(_ value: (some Any)?) -> Any { value.map { $0 as Any } ?? NSNull() }
 
 func json(_ keys: Keys) throws -> String {
-  String(decoding: try JSONSerialization.data(withJSONObject: keys, options: .sortedKeys), as: UTF8.self)
+  String(
+    decoding: try JSONSerialization.data(withJSONObject: keys, options: .sortedKeys), as: UTF8.self)
 }
 
 /// The L2 norm of the difference over that of the stored values. Not finite if they do not fit.
@@ -39,7 +40,8 @@ extension UstkBundle {
     result["checks"] = checks
     result["passed"] = passed
     if passed { return try json(result) }
-    throw UstkError.checkFailed("\(folder.path) does not give PyTorch's answers here", json: try json(result))
+    throw UstkError.checkFailed(
+      "\(folder.path) does not give PyTorch's answers here", json: try json(result))
   }
 
   /// The keys that say which bundle a result is of, and where it ran.
@@ -65,7 +67,8 @@ extension UstkBundle {
     if tensors.isEmpty { return [] }
     let pools = try frames.frames.map { frame -> [String: Tensor] in
       try autoreleasepool {
-        var pool = try start(frame, width: frames.width, height: frames.height, layout: frames.layout)
+        var pool = try start(
+          frame, width: frames.width, height: frames.height, layout: frames.layout)
         try runStages(on: &pool, skips: skips)
         return pool.filter { tensors[$0.key] != nil }.mapValues(Tensor.init)
       }
@@ -95,7 +98,9 @@ extension UstkBundle {
       return found.caveats
     }
     var found: [String] = []
-    if manifest.parity.data == "phantoms" { found.append("gated on phantoms alone, and not on real frames") }
+    if manifest.parity.data == "phantoms" {
+      found.append("gated on phantoms alone, and not on real frames")
+    }
     if manifest.parity.evidence == "simulated" {
       found.append("gated in a simulator, and not in the target's own runtime")
     }

@@ -66,17 +66,23 @@ final class Stage {
   private let compiled: Compiled
   private let model: MLModel
 
-  init(_ spec: Manifest.Stage, of manifest: Manifest, in folder: URL, units: MLComputeUnits, cache: URL?)
+  init(
+    _ spec: Manifest.Stage, of manifest: Manifest, in folder: URL, units: MLComputeUnits,
+    cache: URL?
+  )
     async throws
   {
     self.spec = spec
     // The Neural Engine has no fp32.
-    let withoutEngine: [MLComputeUnits: MLComputeUnits] = [.all: .cpuAndGPU, .cpuAndNeuralEngine: .cpuOnly]
+    let withoutEngine: [MLComputeUnits: MLComputeUnits] = [
+      .all: .cpuAndGPU, .cpuAndNeuralEngine: .cpuOnly,
+    ]
     self.units = spec.precision == "fp32" ? withoutEngine[units] ?? units : units
     let configuration = MLModelConfiguration()
     configuration.computeUnits = self.units
 
-    let key = String(sha256(deviceName + manifest.hashes { $0.hasPrefix("\(spec.file)/") }).prefix(24))
+    let key = String(
+      sha256(deviceName + manifest.hashes { $0.hasPrefix("\(spec.file)/") }).prefix(24))
     if let cache, let kept = Compiled.find(key, in: cache) {
       if let loaded = try? await MLModel.load(contentsOf: kept.url, configuration: configuration) {
         (compiled, model) = (kept, loaded)
@@ -95,7 +101,9 @@ final class Stage {
   }
 
   func run(on pool: inout Pool, skips: Bool) throws {
-    if skips, let flag = spec.skip_if, Tensor(pool[flag]!).scalars.contains(where: { $0 != 0 }) { return }
+    if skips, let flag = spec.skip_if, Tensor(pool[flag]!).scalars.contains(where: { $0 != 0 }) {
+      return
+    }
     for _ in 0..<(spec.repeat ?? 1) {
       // The manifest's wiring was checked, so each of these is there.
       let results = try predict(spec.inputs.mapValues { pool[$0]! })

@@ -3,7 +3,9 @@
 import CoreML
 import Foundation
 
-private let warmUp = 5, windowCount = 10, mostSplit = 500
+private let warmUp = 5
+private let windowCount = 10
+private let mostSplit = 500
 
 private struct Stopwatch {
   private var last = ContinuousClock.now
@@ -25,11 +27,14 @@ private func percentile(_ values: some Collection<Double>, _ rank: Double) -> Do
 extension UstkBundle {
   /// Loads a bundle and times it, for so many `seconds` if given. Returns the JSON of `ustk bench`.
   public static func bench(
-    folder: URL, computeUnits: MLComputeUnits = .all, cache: URL? = defaultCache, frames count: Int = 500,
+    folder: URL, computeUnits: MLComputeUnits = .all, cache: URL? = defaultCache,
+    frames count: Int = 500,
     seconds: Double? = nil
   ) async throws -> String {
     try require(count >= 1, "frames must be 1 or more")
-    try require(seconds.map { $0 > 0 && $0 <= 3600 } ?? true, "the duration must be above zero, and at most an hour")
+    try require(
+      seconds.map { $0 > 0 && $0 <= 3600 } ?? true,
+      "the duration must be above zero, and at most an hour")
     var loading = Stopwatch()
     let bundle = try await UstkBundle(folder: folder, computeUnits: computeUnits, cache: cache)
     let loadMs = loading.lapMs()
@@ -50,13 +55,15 @@ extension UstkBundle {
     }
     let main = bundle.stages.first { $0.spec.precision == bundle.manifest.precision }!
     let units: [MLComputeUnits: String] = [
-      .all: "ALL", .cpuOnly: "CPU_ONLY", .cpuAndGPU: "CPU_AND_GPU", .cpuAndNeuralEngine: "CPU_AND_NE",
+      .all: "ALL", .cpuOnly: "CPU_ONLY", .cpuAndGPU: "CPU_AND_GPU",
+      .cpuAndNeuralEngine: "CPU_AND_NE",
     ]
     let sizes = try ([manifestFile] + bundle.manifest.files.keys).map {
       try folder.appendingPathComponent($0).resourceValues(forKeys: [.fileSizeKey]).fileSize ?? 0
     }
     var result: Keys = [
-      "runner": "swift", "provider": "Core ML \(units[main.units] ?? "")", "threads": NSNull(), "lanes": 1,
+      "runner": "swift", "provider": "Core ML \(units[main.units] ?? "")", "threads": NSNull(),
+      "lanes": 1,
       "frames": times.count, "frame_shape": [frames.height, frames.width], "stages": stages,
       "load_ms": loadMs, "first_frame_ms": firstMs, "peak_memory_mb": orNull(memoryMB),
       "resize_ms": split.resizeMs, "runner_ms": split.runnerMs,
@@ -69,7 +76,8 @@ extension UstkBundle {
 
   private func latencyMs(_ frames: GoldenFrames, _ index: Int) throws -> Double {
     var watch = Stopwatch()
-    _ = try run(frame: frames[index], width: frames.width, height: frames.height, layout: frames.layout)
+    _ = try run(
+      frame: frames[index], width: frames.width, height: frames.height, layout: frames.layout)
     return watch.lapMs()
   }
 
@@ -94,16 +102,25 @@ extension UstkBundle {
       ])
     }
     let slowdown = medians.last! / medians[0] - 1
-    return (times, ["duration_s": spent, "slowdown": slowdown, "power_mode": orNull(powerMode), "windows": windows])
+    return (
+      times,
+      [
+        "duration_s": spent, "slowdown": slowdown, "power_mode": orNull(powerMode),
+        "windows": windows,
+      ]
+    )
   }
 
   /// Means for a frame: in the resize, in each stage, and in copying the outputs.
-  private func split(_ frames: GoldenFrames, count: Int) throws -> (resizeMs: Double, stageMs: [Double], runnerMs: Double) {
+  private func split(_ frames: GoldenFrames, count: Int) throws -> (
+    resizeMs: Double, stageMs: [Double], runnerMs: Double
+  ) {
     var (resizeMs, stageMs, runnerMs) = (0.0, stages.map { _ in 0.0 }, 0.0)
     for index in 0..<count {
       try autoreleasepool {
         var watch = Stopwatch()
-        var pool = try start(frames[index], width: frames.width, height: frames.height, layout: frames.layout)
+        var pool = try start(
+          frames[index], width: frames.width, height: frames.height, layout: frames.layout)
         resizeMs += watch.lapMs() / Double(count)
         try runStages(on: &pool) { stageMs[$0] += watch.lapMs() / Double(count) }
         _ = UstkResult(pool, width: frames.width, height: frames.height, manifest: manifest)

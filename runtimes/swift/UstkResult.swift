@@ -27,7 +27,9 @@ public struct UstkResult: Sendable {
   /// A byte for each of the frame's pixels, row by row: 0 outside, and inside 1 or the class's number.
   public func mask() throws -> [UInt8] {
     var classes = [UInt8](repeating: 0, count: width * height)
-    try withMask { ustk_mask_to_frame($0, &classes, ustk_size(width: width, height: height), width) }
+    try withMask {
+      ustk_mask_to_frame($0, &classes, ustk_size(width: width, height: height), width)
+    }
     return classes
   }
 
@@ -46,8 +48,12 @@ public struct UstkResult: Sendable {
 
   /// Such as "area_mm2" and "imt_mm", for the frame's pixels of this size. One is left out if the
   /// frame was rejected, or it needs a size, or it cannot be taken.
-  public func measurements(pixelWidthMm: Double? = nil, pixelHeightMm: Double? = nil) throws -> [String: Double] {
-    let (across, down) = (pixelWidthMm ?? pixelHeightMm ?? .nan, pixelHeightMm ?? pixelWidthMm ?? .nan)
+  public func measurements(pixelWidthMm: Double? = nil, pixelHeightMm: Double? = nil) throws
+    -> [String: Double]
+  {
+    let (across, down) = (
+      pixelWidthMm ?? pixelHeightMm ?? .nan, pixelHeightMm ?? pixelWidthMm ?? .nan
+    )
     let spaced = pixelWidthMm != nil || pixelHeightMm != nil
     try require(
       !spaced || (across > 0 && down > 0 && (across * down).isFinite),
@@ -65,14 +71,17 @@ public struct UstkResult: Sendable {
     if spaced, classes.isEmpty, manifest.recipe?.anatomy == "carotid" {
       all["imt_mm"] = try withMask { mask in
         ustk_thickness_mm(
-          mask, across * Double(width) / Double(mask.size.width), down * Double(height) / Double(mask.size.height))
+          mask, across * Double(width) / Double(mask.size.width),
+          down * Double(height) / Double(mask.size.height))
       }
     }
     return all.filter { !$0.value.isNaN }
   }
 
   private var hasMask: Bool { ["mask", "multiclass"].contains(manifest.task) }
-  private var classes: [String] { manifest.task == "multiclass" ? manifest.recipe?.classes ?? [] : [] }
+  private var classes: [String] {
+    manifest.task == "multiclass" ? manifest.recipe?.classes ?? [] : []
+  }
 
   private func withMask<Value>(_ read: (ustk_model_mask) -> Value) throws -> Value {
     guard hasMask, let mask = tensors["mask"], mask.shape.count == 4, !mask.scalars.isEmpty else {

@@ -69,7 +69,9 @@ public final class MLModel {
     return compiled
   }
 
-  public static func load(contentsOf url: URL, configuration: MLModelConfiguration) async throws -> MLModel {
+  public static func load(contentsOf url: URL, configuration: MLModelConfiguration) async throws
+    -> MLModel
+  {
     _ = try ask(["load": url.path, "units": "\(configuration.computeUnits)"])
     return MLModel(path: url.path)
   }
@@ -89,7 +91,11 @@ public final class MLModel {
   }
 }
 
-public enum MLComputeDevice { case cpu(Void), gpu(Void), neuralEngine(Void) }
+public enum MLComputeDevice {
+  case cpu(Void)
+  case gpu(Void)
+  case neuralEngine(Void)
+}
 
 public enum MLModelStructure {
   public struct Program {
@@ -99,7 +105,8 @@ public enum MLModelStructure {
     public struct Function { public let block: Block }
     public let functions: [String: Function]
   }
-  case program(Program), unsupported
+  case program(Program)
+  case unsupported
 }
 
 /// The same for every model: of a convolution and a ReLU each, one is on the CPU.
@@ -109,17 +116,21 @@ public final class MLComputePlan {
   public let modelStructure: MLModelStructure = {
     let operations = ["conv", "relu"].flatMap { kind in
       ["slow", "fast"].map {
-        MLModelStructure.Program.Operation(operatorName: "ios17.\(kind)", outputs: [.init(name: "\($0)_\(kind)")])
+        MLModelStructure.Program.Operation(
+          operatorName: "ios17.\(kind)", outputs: [.init(name: "\($0)_\(kind)")])
       }
     }
     return .program(.init(functions: ["main": .init(block: .init(operations: operations))]))
   }()
 
-  public static func load(contentsOf url: URL, configuration: MLModelConfiguration) async throws -> MLComputePlan {
+  public static func load(contentsOf url: URL, configuration: MLModelConfiguration) async throws
+    -> MLComputePlan
+  {
     MLComputePlan()
   }
 
   public func deviceUsage(for operation: MLModelStructure.Program.Operation) -> DeviceUsage? {
-    DeviceUsage(preferred: operation.outputs[0].name.hasPrefix("slow") ? .cpu(()) : .neuralEngine(()))
+    DeviceUsage(
+      preferred: operation.outputs[0].name.hasPrefix("slow") ? .cpu(()) : .neuralEngine(()))
   }
 }

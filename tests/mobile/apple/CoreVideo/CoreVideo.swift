@@ -42,13 +42,17 @@ public func CVPixelBufferCreate(
 }
 
 @discardableResult
-public func CVPixelBufferLockBaseAddress(_ buffer: CVPixelBuffer, _: CVPixelBufferLockFlags) -> CVReturn {
+public func CVPixelBufferLockBaseAddress(_ buffer: CVPixelBuffer, _: CVPixelBufferLockFlags)
+  -> CVReturn
+{
   buffer.locks += 1
   return kCVReturnSuccess
 }
 
 @discardableResult
-public func CVPixelBufferUnlockBaseAddress(_ buffer: CVPixelBuffer, _: CVPixelBufferLockFlags) -> CVReturn {
+public func CVPixelBufferUnlockBaseAddress(_ buffer: CVPixelBuffer, _: CVPixelBufferLockFlags)
+  -> CVReturn
+{
   buffer.locks -= 1
   return kCVReturnSuccess
 }
@@ -56,13 +60,17 @@ public func CVPixelBufferUnlockBaseAddress(_ buffer: CVPixelBuffer, _: CVPixelBu
 public func CVPixelBufferGetWidth(_ buffer: CVPixelBuffer) -> Int { buffer.width }
 public func CVPixelBufferGetHeight(_ buffer: CVPixelBuffer) -> Int { buffer.height }
 public func CVPixelBufferGetPixelFormatType(_ buffer: CVPixelBuffer) -> OSType { buffer.format }
-public func CVPixelBufferIsPlanar(_ buffer: CVPixelBuffer) -> Bool { buffer.format >> 8 == 0x34_3230 }
+public func CVPixelBufferIsPlanar(_ buffer: CVPixelBuffer) -> Bool {
+  buffer.format >> 8 == 0x34_3230
+}
 
 public func CVPixelBufferGetBaseAddress(_ buffer: CVPixelBuffer) -> UnsafeMutableRawPointer? {
   buffer.locks > 0 && !CVPixelBufferIsPlanar(buffer) ? buffer.pixels : nil
 }
 
-public func CVPixelBufferGetBaseAddressOfPlane(_ buffer: CVPixelBuffer, _ plane: Int) -> UnsafeMutableRawPointer? {
+public func CVPixelBufferGetBaseAddressOfPlane(_ buffer: CVPixelBuffer, _ plane: Int)
+  -> UnsafeMutableRawPointer?
+{
   buffer.locks > 0 && CVPixelBufferIsPlanar(buffer) && plane == 0 ? buffer.pixels : nil
 }
 

@@ -12,6 +12,8 @@ public enum SHA256 {
     try! input.fileHandleForWriting.close()
     let digits = output.fileHandleForReading.readDataToEndOfFile()
     try! output.fileHandleForReading.close()
-    return (0..<32).map { UInt8(String(decoding: digits[2 * $0...2 * $0 + 1], as: UTF8.self), radix: 16)! }
+    return (0..<32).map {
+      UInt8(String(decoding: digits[2 * $0...2 * $0 + 1], as: UTF8.self), radix: 16)!
+    }
   }
 }

@@ -8,14 +8,18 @@ import Ustk
 struct Request {
   let command = CommandLine.arguments[1], folder = URL(fileURLWithPath: CommandLine.arguments[2])
   let options = Dictionary(
-    uniqueKeysWithValues: CommandLine.arguments[3...].map { $0.components(separatedBy: "=") }.map { ($0[0], $0[1]) })
+    uniqueKeysWithValues: CommandLine.arguments[3...].map { $0.components(separatedBy: "=") }.map {
+      ($0[0], $0[1])
+    })
 
   var width: Int { Int(options["width"]!)! }
   var height: Int { Int(options["height"]!)! }
   var rowBytes: Int? { options["row_bytes"].map { Int($0)! } }
   var pixels: Data { try! Data(contentsOf: URL(fileURLWithPath: options["frame"]!)) }
   var cache: URL? { options["cache"].map { URL(fileURLWithPath: $0) } }
-  var units: MLComputeUnits { ["all": .all, "ne": .cpuAndNeuralEngine][options["device"] ?? ""] ?? .cpuOnly }
+  var units: MLComputeUnits {
+    ["all": .all, "ne": .cpuAndNeuralEngine][options["device"] ?? ""] ?? .cpuOnly
+  }
 
   var layout: UstkLayout {
     ["rgb": .rgb, "bgr": .bgr, "rgba": .rgba, "bgra": .bgra][options["layout"] ?? ""] ?? .grey
@@ -32,9 +36,14 @@ struct Request {
     let (buffer, source) = (made!, [UInt8](pixels))
     let (length, planar) = (source.count / height, CVPixelBufferIsPlanar(buffer))
     CVPixelBufferLockBaseAddress(buffer, [])
-    let first = planar ? CVPixelBufferGetBaseAddressOfPlane(buffer, 0) : CVPixelBufferGetBaseAddress(buffer)
-    let step = planar ? CVPixelBufferGetBytesPerRowOfPlane(buffer, 0) : CVPixelBufferGetBytesPerRow(buffer)
-    for y in 0..<height { (first! + y * step).copyMemory(from: Array(source[y * length..<(y + 1) * length]), byteCount: length) }
+    let first =
+      planar ? CVPixelBufferGetBaseAddressOfPlane(buffer, 0) : CVPixelBufferGetBaseAddress(buffer)
+    let step =
+      planar ? CVPixelBufferGetBytesPerRowOfPlane(buffer, 0) : CVPixelBufferGetBytesPerRow(buffer)
+    for y in 0..<height {
+      (first! + y * step).copyMemory(
+        from: Array(source[y * length..<(y + 1) * length]), byteCount: length)
+    }
     CVPixelBufferUnlockBaseAddress(buffer, [])
     return buffer
   }
@@ -57,16 +66,22 @@ func residentKB() -> Int {
 func serve(_ request: Request) async throws {
   let (options, folder) = (request.options, request.folder)
   if request.command == "bench" {
-    let (frames, seconds) = (Int(options["frames"] ?? "500")!, options["duration"].map { Double($0)! })
+    let (frames, seconds) = (
+      Int(options["frames"] ?? "500")!, options["duration"].map { Double($0)! }
+    )
     return print(
-      try await UstkBundle.bench(folder: folder, computeUnits: request.units, cache: request.cache, frames: frames, seconds: seconds))
+      try await UstkBundle.bench(
+        folder: folder, computeUnits: request.units, cache: request.cache, frames: frames,
+        seconds: seconds))
   }
   if request.command == "example" { return try await firstFrame(request.pixelBuffer, from: folder) }
-  let bundle = try await UstkBundle(folder: folder, computeUnits: request.units, cache: request.cache)
+  let bundle = try await UstkBundle(
+    folder: folder, computeUnits: request.units, cache: request.cache)
   func run() throws -> UstkResult {
     if options["buffer"] != nil { return try bundle.run(request.pixelBuffer) }
     return try bundle.run(
-      frame: request.pixels, width: request.width, height: request.height, layout: request.layout, rowBytes: request.rowBytes)
+      frame: request.pixels, width: request.width, height: request.height, layout: request.layout,
+      rowBytes: request.rowBytes)
   }
   switch request.command {
   case "load": try printJSON(["channels": bundle.channels])
