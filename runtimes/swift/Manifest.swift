@@ -73,7 +73,8 @@ extension Manifest {
       let file = folder.appendingPathComponent(name)
       guard let found = try? sha256(of: file) else {
         throw UstkError.checkFailed(
-          "\(file.path) is listed in \(manifestFile) but missing. Copy the whole bundle, as a folder that Xcode does not build."
+          "\(file.path) is listed in \(manifestFile) but missing. "
+            + "Copy the whole bundle, as a folder that Xcode does not build."
         )
       }
       if found != hash {

@@ -262,10 +262,10 @@ def _print_windows(windows: list[dict[str, Any]]) -> None:
 
 def _print_placement(result: dict[str, Any]) -> None:
     """Whatever does not run on the device that was asked for."""
-    for stage in result["stages"]:
-        if stage["device"] != result["device"]:
+    for stage in result.get("stages", ()):  # the runner of another machine may not tell
+        if stage.get("device", result["device"]) != result["device"]:
             say("{file} must be fp32, and runs on {device}".format(**stage))
-        if nodes := ", ".join(stage["on_cpu"]):
+        if nodes := ", ".join(stage.get("on_cpu", ())):
             say(f"{stage['file']}: fell back from {stage['device']} to the CPU: {nodes}", "yellow")
 
 

@@ -65,7 +65,8 @@ class Request(val folder: File, val options: Map<String, String>) {
     fun race(): Map<String, Any> = load().use { bundle ->
         val stack = List(bytes.size / (width * height)) { pixels.duplicate().position(3 + it * width * height) }
         val turns = List(options.getValue("turns").toInt()) {
-            val c = UstkBundle.bench(folder, null, threads, frames).substringAfter("\"p50_ms\":").substringBefore(",")
+            val timing = UstkBundle.bench(folder, null, threads, frames)
+            val c = timing.substringAfter("\"p50_ms\":").substringBefore(",")
             val times = List(frames) { measureNanoTime { bundle.run(stack[it % stack.size], width, height).accepted } / 1e6 }
             times.sorted()[frames / 2] to c.toDouble()
         }
