@@ -21,7 +21,8 @@ from scipy.stats import wasserstein_distance
 from torch import Tensor
 
 from ustk.data.classes import with_scores
-from ustk.data.dataset import Sample, open_dataset
+from ustk.data.dataset import open_dataset
+from ustk.data.samples import Sample
 from ustk.data.variants import at_most
 from ustk.evaluation.scoring import Evaluation, evaluate
 from ustk.export.pipeline import Pipeline

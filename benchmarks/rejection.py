@@ -10,8 +10,8 @@ from typing import Any, cast
 
 from harness import Row, public, run, save, ustk_json
 
-from ustk.data.dataset import Sample
 from ustk.data.negatives import in_split, open_negatives
+from ustk.data.samples import Sample
 from ustk.evaluation.scoring import decisions
 from ustk.families.base import paired
 from ustk.families.tisa import Config as AlignerConfig

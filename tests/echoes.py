@@ -8,7 +8,7 @@ import torch
 from scipy.ndimage import gaussian_filter
 from torch import nn
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.runtimes.manifest import Input
 from ustk.tasks.mask import mask_at

@@ -13,7 +13,8 @@ from torch import nn
 
 import ustk
 from ustk import custom
-from ustk.data.dataset import Example, open_dataset
+from ustk.data.dataset import open_dataset
+from ustk.data.samples import Example
 from ustk.deploy.job import Export
 from ustk.deploy.options import Settings
 from ustk.export.targets.onnx import PACKAGES, PROFILE, tap, write_stage  # noqa: F401

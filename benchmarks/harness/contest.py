@@ -21,7 +21,8 @@ from harness import BEST, OURS, processor_class
 from harness.entrants import UNTRAINED, dataset_of, pipeline_of, tools_for
 from harness.stock_tools import TOOLS, Job
 from ustk.calibration.recording import record
-from ustk.data.dataset import Dataset, Example
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example
 from ustk.data.variants import at_most, with_variants
 from ustk.deploy.frames import calibration_frames
 from ustk.deploy.job import Export

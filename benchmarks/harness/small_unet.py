@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, binary_cross_entropy_with_logits, pixel_shuffle
 
 from harness import public
-from ustk.data.dataset import Example, open_dataset
+from ustk.data.dataset import open_dataset
+from ustk.data.samples import Example
 from ustk.families.imported.building import Description
 from ustk.families.imported.job import import_network
 from ustk.families.layers import PlainUNet, conv_bn_relu

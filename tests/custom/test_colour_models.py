@@ -17,9 +17,9 @@ from torch import nn
 
 import ustk
 from ustk import BadInput, custom
-from ustk.data.dataset import Example
 from ustk.data.readers.greys import has_colour, luminance
 from ustk.data.region import Region
+from ustk.data.samples import Example
 from ustk.families.framing import framed
 from ustk.runtimes import manifest
 from ustk.runtimes.resize import to_input

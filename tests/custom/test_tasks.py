@@ -18,8 +18,8 @@ from torch import nn
 
 import ustk
 from ustk import BadInput, CheckFailed, custom
-from ustk.data.dataset import Example
 from ustk.data.region import Region
+from ustk.data.samples import Example
 from ustk.families.framing import framed
 from ustk.families.segmenter.decode import class_numbers
 from ustk.parity.comparison import compare

@@ -8,7 +8,8 @@ from PIL import Image
 
 from ustk import BadInput
 from ustk.data.class_masks import classes_to_learn, voc_colour, with_class_masks
-from ustk.data.dataset import UNKNOWN, open_dataset
+from ustk.data.dataset import open_dataset
+from ustk.data.samples import UNKNOWN
 
 NAMES = ("background", "nerve", "vessel")
 INKS = np.array([(0, 0, 0), (255, 0, 0), (0, 255, 0)], np.uint8)

@@ -11,8 +11,10 @@ from openpyxl import Workbook
 from PIL import Image
 
 from ustk import BadInput
-from ustk.data.dataset import SHARES, UNKNOWN, divide, open_dataset
+from ustk.data.dataset import open_dataset
 from ustk.data.frames import read_frame
+from ustk.data.samples import UNKNOWN
+from ustk.data.splits import SHARES, divide
 from ustk.data.table import read_table
 from ustk.data.variants import with_variants
 

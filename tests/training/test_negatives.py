@@ -11,7 +11,7 @@ from PIL import Image
 
 from ustk.compression.channels import Channels
 from ustk.compression.graphs import capture
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.data.variants import COUNTS
 from ustk.families import outlier_exposure
 from ustk.families.hourglass import Config as LandmarkConfig

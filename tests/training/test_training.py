@@ -9,7 +9,7 @@ import toys
 from conftest import run_ustk, ustk_json
 from safetensors.torch import load_file, save_file
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.families.classifier import family as classifier
 from ustk.families.hourglass import family as hourglass
 from ustk.families.segmenter import family

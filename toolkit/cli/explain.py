@@ -6,7 +6,8 @@ import typer
 
 from ustk.cli.options import BundleFolder, Data, Device, Json, Reference, Split, Threads
 from ustk.cli.output import print_json, print_table, say
-from ustk.data.dataset import check_readable, open_dataset
+from ustk.data.dataset import open_dataset
+from ustk.data.samples import check_readable
 from ustk.data.variants import at_most
 from ustk.parity.explanation import Explanation, LayerFinding
 from ustk.runtimes.errors import require

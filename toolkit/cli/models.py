@@ -19,8 +19,9 @@ from ustk.cli.options import (
 )
 from ustk.cli.output import print_json, print_metrics, print_table, say
 from ustk.data.colour import first_in_colour
-from ustk.data.dataset import check_readable, open_dataset
+from ustk.data.dataset import open_dataset
 from ustk.data.negatives import LABELLED, in_split, open_negatives
+from ustk.data.samples import check_readable
 from ustk.families.tisa import MAX_STEPS
 from ustk.folders import refuse_inside_any_bundle
 from ustk.models.config import (

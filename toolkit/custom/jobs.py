@@ -9,7 +9,8 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, get_args
 
-from ustk.data.dataset import check_readable, open_dataset
+from ustk.data.dataset import open_dataset
+from ustk.data.samples import check_readable
 from ustk.data.variants import at_most
 from ustk.deploy.job import Export
 from ustk.deploy.loop import export_cells, require_targets

@@ -18,7 +18,8 @@ from PIL import Image, ImageFilter
 
 from ustk.data import masks
 from ustk.data.classes import BACKGROUND
-from ustk.data.dataset import UNKNOWN, Dataset, Label, Sample
+from ustk.data.dataset import Dataset
+from ustk.data.samples import UNKNOWN, Label, Sample
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput, UstkError
 

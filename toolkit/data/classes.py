@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ustk.data.dataset import UNKNOWN, Dataset, Sample
+from ustk.data.dataset import Dataset
+from ustk.data.samples import UNKNOWN, Sample
 
 # The points that each member of the DDH ensemble can give. A class is a place in its tuple.
 MEMBERS = {

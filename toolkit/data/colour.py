@@ -8,8 +8,8 @@ from itertools import cycle
 import numpy as np
 from PIL import Image, ImageColor
 
-from ustk.data.dataset import Example, Sample
 from ustk.data.readers.greys import coloured_pixels, has_colour, luminance
+from ustk.data.samples import Example, Sample
 from ustk.progress import track
 from ustk.runtimes.resize import Frame, resize
 

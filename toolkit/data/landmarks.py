@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ustk.data.dataset import Dataset, Sample
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Sample
 
 LAMINAE = ("left_outer", "left_inner", "right_inner", "right_outer")
 

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ustk.data.dataset import Sample, of_split, open_dataset
+from ustk.data.dataset import open_dataset
+from ustk.data.samples import Sample
+from ustk.data.splits import of_split
 from ustk.progress import printable, status
 
 TAKEN = LABELLED, ERASED = "data", "erased"  # names for the negatives that no folder holds

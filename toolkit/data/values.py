@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ustk.data.dataset import Dataset, Values
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Values
 from ustk.data.table import Row, column_name
 from ustk.progress import printable, status
 

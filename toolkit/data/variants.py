@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ustk.data.colour import with_colour
-from ustk.data.dataset import Example, Sample
+from ustk.data.samples import Example, Sample
 
 MAX_SHIFT = 0.06
 MAX_GAIN = 1.25

@@ -7,7 +7,8 @@ from typing import Literal
 
 from PIL.Image import Image
 
-from ustk.data.dataset import Dataset, check_readable
+from ustk.data.dataset import Dataset
+from ustk.data.samples import check_readable
 from ustk.deploy.choice import Choice
 from ustk.deploy.compression import Search, budget_check, compressor_for
 from ustk.deploy.frames import calibration_frames

@@ -12,7 +12,7 @@ from ustk.calibration.recording import calls_per_frame
 from ustk.calibration.search import Plans, ProbeError, Site, fewest, in_float
 from ustk.calibration.sensitivity import Switchboard
 from ustk.compression.surgery import FACTOR
-from ustk.data.dataset import Sample
+from ustk.data.samples import Sample
 from ustk.data.variants import at_most, with_variants
 from ustk.export.tracing import TracedPipeline
 from ustk.parity.checks import ANSWERS

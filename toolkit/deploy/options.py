@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from ustk.data.dataset import Dataset, check_readable, open_dataset
+from ustk.data.dataset import Dataset, open_dataset
 from ustk.data.region import Region
+from ustk.data.samples import check_readable
 from ustk.families.ddh import Mode
 from ustk.families.tisa import Steps
 from ustk.families.trust import Pooling

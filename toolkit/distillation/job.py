@@ -10,7 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from ustk.compression.network import Network
-from ustk.data.dataset import Dataset, Example, Sample, check_readable
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example, Sample, check_readable
 from ustk.data.variants import at_most
 from ustk.distillation.design import ECHOES, RATE, Designer
 from ustk.distillation.stopwatch import Stopwatch

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from ustk.bounds import CONFIDENCE, difference_bound
 from ustk.data.copies import Signature, joined_subjects, signature
-from ustk.data.dataset import Dataset, Example, Sample, check_readable
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example, Sample, check_readable
 from ustk.data.variants import at_most
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput

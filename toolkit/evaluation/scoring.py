@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ustk.data.dataset import Sample, read_by
+from ustk.data.samples import Sample, read_by
 from ustk.evaluation.metrics import area_under_roc, figures_of, roc
 from ustk.progress import track
 from ustk.runtimes.resize import Frame

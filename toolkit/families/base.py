@@ -12,7 +12,8 @@ from torch import nn
 from typing_extensions import TypeVar
 
 from ustk.data.colour import first_in_colour
-from ustk.data.dataset import Dataset, Sample
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Sample
 from ustk.data.variants import at_most
 from ustk.evaluation.scoring import evaluate
 from ustk.export.pipeline import Pipeline, Stage

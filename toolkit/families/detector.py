@@ -11,8 +11,10 @@ from pydantic import Field
 from torch import Tensor, nn
 from typing_extensions import TypeVar
 
-from ustk.data.dataset import Dataset, Example, of_split
+from ustk.data.dataset import Dataset
 from ustk.data.negatives import ERASED, in_split, open_negatives
+from ustk.data.samples import Example
+from ustk.data.splits import of_split
 from ustk.data.variants import COUNTS, at_most
 from ustk.evaluation.scoring import negative_metrics
 from ustk.export.pipeline import Pipeline, Stage

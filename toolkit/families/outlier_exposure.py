@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import dropout, softplus
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.families.rejector import ERASED, OTHER, Rejector
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput

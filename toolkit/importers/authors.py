@@ -7,8 +7,10 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from scipy.io import loadmat
 
 from ustk.data.clips import check_size
-from ustk.data.dataset import SHARES, SPLIT_SPELLINGS, Points
+from ustk.data.labels import SPLIT_SPELLINGS
 from ustk.data.landmarks import LAMINAE
+from ustk.data.samples import Points
+from ustk.data.splits import SHARES
 from ustk.importers.breast import CLASSES
 from ustk.importers.cases import Case, Cases, Skipped, Source, with_masks
 from ustk.runtimes.errors import BadInput, first_cause

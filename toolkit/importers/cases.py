@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ustk.data.dataset import Points
 from ustk.data.frames import PICTURES, read_frame
 from ustk.data.masks import ANY, read_mask
+from ustk.data.samples import Points
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame
 

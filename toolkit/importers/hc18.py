@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ustk.data.dataset import Points
+from ustk.data.samples import Points
 from ustk.data.table import read_table
 from ustk.importers.cases import Case, Cases, Skipped, Source, by_stem, with_masks
 from ustk.runtimes.errors import BadInput

@@ -13,7 +13,8 @@ import numpy as np
 from PIL import Image
 
 from ustk.data.copies import joined_subjects
-from ustk.data.dataset import LABELS, open_dataset
+from ustk.data.dataset import open_dataset
+from ustk.data.labels import LABELS
 from ustk.folders import new_folder
 from ustk.importers import authors, breast, carotid, hc18
 from ustk.importers.cases import Case, Cases, Skipped, Source

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
-from ustk.data.dataset import divide
+from ustk.data.splits import divide
 from ustk.runtimes.resize import Frame
 
 SHARES = {"train": 0.65, "val": 0.12, "test": 0.23}

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ustk.data.clips import Clip, Scan, Timed
-from ustk.data.dataset import Sample, labels_file, listed
 from ustk.data.frames import frame_at, open_clip
+from ustk.data.labels import labels_file, listed
 from ustk.data.listing import find_frames
 from ustk.data.readers.greys import has_colour, shown
 from ustk.data.region import Region
+from ustk.data.samples import Sample
 from ustk.progress import Meter
 from ustk.runtimes.errors import UstkError
 from ustk.runtimes.manifest import Manifest

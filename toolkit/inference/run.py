@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from ustk.data.dataset import Example
 from ustk.data.region import Region
+from ustk.data.samples import Example
 from ustk.inference.clips import ClipSummaries
 from ustk.inference.folder import ResultFolder
 from ustk.inference.inputs import Shot, find_samples, shots

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from ustk.data.dataset import Sample
+from ustk.data.samples import Sample
 from ustk.runtimes.errors import BadInput
 
 DEGREE = 5

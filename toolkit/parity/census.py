@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ustk.data.copies import joined_subjects, originals, signature
-from ustk.data.dataset import Sample
+from ustk.data.samples import Sample
 from ustk.data.variants import frame_hash
 from ustk.parity.provenance import data_sha256, example_hash
 

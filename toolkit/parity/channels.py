@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ustk.data.colour import first_in_colour
-from ustk.data.dataset import Dataset, Sample
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Sample
 from ustk.export.pipeline import Pipeline
 from ustk.progress import printable, status
 from ustk.runtimes.errors import BadInput

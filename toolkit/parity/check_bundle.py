@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ustk.data.dataset import Dataset, check_readable
+from ustk.data.dataset import Dataset
+from ustk.data.samples import check_readable
 from ustk.export.loader import open_saved
 from ustk.export.pipeline import Pipeline
 from ustk.models.config import builtin_models, find_model

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.export.pipeline import Pipeline
 from ustk.runtimes.runner import Tensors
 from ustk.runtimes.selftest import relative_error

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from ustk.data.dataset import Sample
+from ustk.data.samples import Sample
 from ustk.data.variants import at_most
 from ustk.parity.comparison import Comparison, Pair
 from ustk.parity.provenance import label_hash

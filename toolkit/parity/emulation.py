@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.parity.comparison import Comparison
 from ustk.parity.yardstick import Yardstick
 

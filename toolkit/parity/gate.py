@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ustk.calibration.recording import pools
-from ustk.data.dataset import Example, Sample
+from ustk.data.samples import Example, Sample
 from ustk.data.variants import COUNTS, with_variants
 from ustk.export.answers import Answers
 from ustk.export.loader import SavedFiles

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.export.pipeline import Pipeline
 from ustk.parity.comparison import Comparison, compare
 from ustk.parity.yardstick import Yardstick

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ustk.data.dataset import LABELS, Sample
+from ustk.data.labels import LABELS
+from ustk.data.samples import Sample
 from ustk.data.table import column_name
 from ustk.runtimes.errors import BadInput
 

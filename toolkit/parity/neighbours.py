@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ustk.data.copies import ALIKE, Signature
-from ustk.data.dataset import Example, Sample
+from ustk.data.samples import Example, Sample
 from ustk.export.pipeline import Pipeline
 from ustk.parity.comparison import Comparison, Pair, Step, agreement, task_of
 from ustk.runtimes.runner import Tensors

@@ -7,7 +7,7 @@ from platform import python_version
 
 import numpy as np
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.export.loader import SavedFiles
 from ustk.export.tracing import TracedPipeline
 from ustk.parity.limits import Limits

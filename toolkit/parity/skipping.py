@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.export.pipeline import Pipeline
 from ustk.parity.comparison import Comparison, compare
 from ustk.parity.report import SkipCost

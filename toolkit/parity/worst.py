@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from ustk.data.dataset import Sample
 from ustk.data.frames import SHEET_SUFFIX
+from ustk.data.samples import Sample
 from ustk.data.variants import frame_hash, with_variants
 from ustk.export.loader import SavedFiles
 from ustk.export.tracing import TracedPipeline

@@ -9,8 +9,9 @@ import numpy as np
 from PIL import Image
 
 from ustk.data.classes import VERDICTS
-from ustk.data.dataset import LABELS, SHARES, divide
+from ustk.data.labels import LABELS
 from ustk.data.landmarks import LAMINAE
+from ustk.data.splits import SHARES, divide
 from ustk.folders import new_folder
 from ustk.phantoms import carotid, hip, lesion, spine
 from ustk.phantoms.acoustics import Tissue, scan

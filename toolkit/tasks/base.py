@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 from ustk.data.classes import class_name
-from ustk.data.dataset import Dataset, Example, Sample
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example, Sample
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import Input
 from ustk.runtimes.resize import Frame, resize

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ustk.data.classes import with_classes
-from ustk.data.dataset import Dataset, Example
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Agreement, Choices, Result, Scores, Task

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.runtimes.resize import Frame, resize
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Agreement, Result, Task

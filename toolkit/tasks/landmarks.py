@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
-from ustk.data.dataset import Dataset, Example, Points, Sample
+from ustk.data.dataset import Dataset
 from ustk.data.landmarks import with_landmarks
+from ustk.data.samples import Example, Points, Sample
 from ustk.measurements.curvature import sweeps
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.manifest import Input

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ustk.data.dataset import UNKNOWN, Example, Sample
+from ustk.data.samples import UNKNOWN, Example, Sample
 from ustk.measurements.thickness import thickness_mm
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame, resize

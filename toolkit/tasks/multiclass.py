@@ -11,7 +11,8 @@ from PIL import Image
 
 from ustk.data.class_masks import MAX_CLASSES, with_class_masks
 from ustk.data.classes import BACKGROUND, class_name
-from ustk.data.dataset import UNKNOWN, Dataset, Example, Label, Sample
+from ustk.data.dataset import Dataset
+from ustk.data.samples import UNKNOWN, Example, Label, Sample
 from ustk.data.table import column_name
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame, resize

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ustk.data.dataset import Dataset, Example, Sample, Values
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example, Sample, Values
 from ustk.data.table import column_name
 from ustk.data.values import with_values
 from ustk.runtimes.errors import BadInput

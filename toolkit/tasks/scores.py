@@ -8,7 +8,8 @@ import numpy as np
 from PIL import Image
 
 from ustk.data.classes import MEMBERS, SKIPPED, VERDICTS, with_scores
-from ustk.data.dataset import UNKNOWN, Dataset, Example, Sample
+from ustk.data.dataset import Dataset
+from ustk.data.samples import UNKNOWN, Example, Sample
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.base import Agreement, Choices, Result, Scores, Sweeps, Task

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ustk.data.dataset import Dataset, Example
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example
 from ustk.data.table import column_name
 from ustk.runtimes.errors import BadInput
 from ustk.runtimes.resize import Frame, resize

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import affine_grid, avg_pool2d, grid_sample, interpolate
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.models.config import INPUT_SHAPE
 from ustk.runtimes.resize import to_input
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import gaussian_filter, maximum_filter
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 
 NARROWEST_TISSUE = 0.12  # of a frame's width
 STRETCH = (1, 1.8)

@@ -16,7 +16,7 @@ from rich.progress import Progress
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from ustk.data.dataset import Example
+from ustk.data.samples import Example
 from ustk.folders import refuse_foreign_files
 from ustk.models.card import Origin
 from ustk.models.config import CARD, CONFIG, WEIGHTS, ModelConfig

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import adaptive_avg_pool2d
 
-from ustk.data.dataset import UNKNOWN, Dataset, Example, Sample, check_readable
+from ustk.data.dataset import Dataset
+from ustk.data.samples import UNKNOWN, Example, Sample, check_readable
 from ustk.models.config import INPUT, SIDE, Anatomy, FrontEndConfig, ModelConfig
 from ustk.phantoms.synth import TRAINING, phantom
 from ustk.progress import track

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import t as student
 
-from ustk.data.dataset import Sample, read_by
+from ustk.data.samples import Sample, read_by
 from ustk.data.variants import with_variants
 from ustk.export.pipeline import Pipeline
 from ustk.progress import track

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from torch.nn import functional as F
 
 from ustk.data.classes import MEMBERS
-from ustk.data.dataset import Example
 from ustk.data.region import Region
+from ustk.data.samples import Example
 from ustk.export.loader import open_saved
 from ustk.export.tracing import TracedPipeline
 from ustk.export.writer import write_stages

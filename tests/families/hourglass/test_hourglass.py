@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from ustk import BadInput
-from ustk.data.dataset import Example, open_dataset
+from ustk.data.dataset import open_dataset
 from ustk.data.landmarks import LAMINAE, landmark_names, mirror_order, with_landmarks
+from ustk.data.samples import Example
 from ustk.families.evidential import Evidence
 from ustk.families.hourglass.decode import Decode
 from ustk.families.hourglass.family import augmented, heatmaps

@@ -13,8 +13,9 @@ from PIL import Image
 from torch.nn.functional import interpolate
 
 import ustk
-from ustk.data.dataset import Sample, open_dataset
+from ustk.data.dataset import open_dataset
 from ustk.data.region import Region
+from ustk.data.samples import Sample
 from ustk.data.variants import COUNTS
 from ustk.deploy.phantoms import on_screen
 from ustk.export.loader import open_saved

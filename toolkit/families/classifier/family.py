@@ -11,7 +11,9 @@ from torch import Tensor, nn
 from torch.nn.functional import avg_pool2d, cross_entropy
 
 from ustk.data.classes import class_names
-from ustk.data.dataset import LABELS, Dataset, Example
+from ustk.data.dataset import Dataset
+from ustk.data.labels import LABELS
+from ustk.data.samples import Example
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.families.base import Family, FamilyOptions, Lowered, Metrics, assemble
 from ustk.families.classifier import MAX_CLASSES, Config

@@ -11,7 +11,8 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from ustk.data.classes import MEMBERS, with_scores
-from ustk.data.dataset import Dataset, Example, Sample, open_dataset
+from ustk.data.dataset import Dataset, open_dataset
+from ustk.data.samples import Example, Sample
 from ustk.data.variants import at_most
 from ustk.export.pipeline import Pipeline
 from ustk.families.base import Family, FamilyOptions, Lowered, Metrics

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy, cross_entropy
 
 from ustk.data.classes import MEMBERS, STANDARD_FROM
-from ustk.data.dataset import UNKNOWN, Example
+from ustk.data.samples import UNKNOWN, Example
 from ustk.families.ddh.stages import Confidence, by_member
 from ustk.progress import track
 from ustk.training.augmentation import (

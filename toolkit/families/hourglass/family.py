@@ -9,8 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ustk.data.dataset import LABELS, Dataset, Example
+from ustk.data.dataset import Dataset
+from ustk.data.labels import LABELS
 from ustk.data.landmarks import LAMINAE, landmark_names, mirror_order
+from ustk.data.samples import Example
 from ustk.families.detector import Detector, DetectorOptions
 from ustk.families.evidential import Evidence
 from ustk.families.hourglass import MAX_LANDMARKS, Config

@@ -8,8 +8,9 @@ import numpy as np
 
 from ustk.data.classes import class_names
 from ustk.data.colour import first_in_colour
-from ustk.data.dataset import Dataset, Sample, check_readable, read_by
+from ustk.data.dataset import Dataset
 from ustk.data.landmarks import landmark_names
+from ustk.data.samples import Sample, check_readable, read_by
 from ustk.data.variants import at_most
 from ustk.export.pipeline import Pipeline
 from ustk.families.base import Metrics, family_for

@@ -11,7 +11,8 @@ from torch.nn.functional import pad
 
 from ustk.data.class_masks import classes_to_learn
 from ustk.data.classes import class_names_in
-from ustk.data.dataset import Dataset, Example
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example
 from ustk.data.variants import at_most
 from ustk.families.detector import Detector, DetectorOptions
 from ustk.families.evidential import EVIDENCE_MAPS, Evidence

@@ -9,7 +9,8 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import mse_loss
 
-from ustk.data.dataset import Dataset, Example
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example
 from ustk.families.base import Metrics
 from ustk.families.evidential import MAP
 from ustk.families.tisa import Config, Sampling

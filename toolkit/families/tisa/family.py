@@ -11,7 +11,8 @@ import torch
 from pydantic import TypeAdapter, ValidationError
 from torch import Tensor, nn
 
-from ustk.data.dataset import Dataset, Example, Sample, check_readable
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example, Sample, check_readable
 from ustk.data.variants import at_most
 from ustk.export.pipeline import Pipeline
 from ustk.families.base import FamilyOptions, FrontEnd, Metrics, family_for

@@ -11,7 +11,8 @@ import torch
 from pydantic import AfterValidator
 from torch import Tensor, nn
 
-from ustk.data.dataset import Dataset, Example, Sample, open_dataset
+from ustk.data.dataset import Dataset, open_dataset
+from ustk.data.samples import Example, Sample
 from ustk.data.variants import at_most
 from ustk.evaluation.scoring import evaluate
 from ustk.export.pipeline import Pipeline

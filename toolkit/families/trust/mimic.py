@@ -14,7 +14,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, interpolate
 
-from ustk.data.dataset import Dataset, Example
+from ustk.data.dataset import Dataset
+from ustk.data.samples import Example
 from ustk.data.variants import at_most
 from ustk.families.base import Metrics, family_for
 from ustk.families.classifier import family as classifier

@@ -14,7 +14,8 @@ import torch
 from scipy.cluster.vq import kmeans2, vq
 from torch import Tensor
 
-from ustk.data.dataset import Example, Sample, open_dataset
+from ustk.data.dataset import open_dataset
+from ustk.data.samples import Example, Sample
 from ustk.data.variants import at_most
 from ustk.families.trust import Config, GeneratorRecipe
 from ustk.families.trust.networks import Styled
