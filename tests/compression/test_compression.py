@@ -85,6 +85,17 @@ class Tokens(nn.Module):
         return self.head(x.mean(1))
 
 
+class Cells(nn.Module):
+    """A linear layer on each cell of a map."""
+
+    def __init__(self):
+        super().__init__()
+        self.maps, self.head = conv(1, stride=8), nn.Linear(16, 3)
+
+    def forward(self, frame):
+        return self.head(self.maps(frame / 64 - 2).relu().flatten(2).transpose(1, 2)).amax(1)
+
+
 def pooled():
     layers = (
         conv(1),
@@ -103,7 +114,7 @@ def pipeline_of(make):
     return Pipeline("toy", "tensors", frame, (stage,), ("head",), ("head",), 1, "lesion")
 
 
-@pytest.fixture(scope="module", params=[Joins, Tokens, pooled])
+@pytest.fixture(scope="module", params=[Joins, Tokens, Cells, pooled])
 def compressor(request):
     return Compressor(pipeline_of(request.param), FRAMES, count=24)
 

@@ -181,8 +181,12 @@ class Channels:
         before = shape_of(sources[0])
         pooled = is_spatial(node) and axis == -3  # by a mean that drops its axes
         flat = op_name(node) in RESHAPES and axis + len(before) == 1 and shape[:2] == before[:2]
-        if (pooled or flat) and math.prod(shape[2:]) == 1:
+        if (pooled or flat) and (math.prod(shape[2:]) == 1 or (flat and len(shape) == 3)):
             return Span(known[0].groups, 1 - len(shape))
+        if op_name(node) == "transpose" and len(shape) == 3:  # as when a map's cells become rows
+            swapped = {arguments(node)[name] % 3 - 3 for name in ("dim0", "dim1")}
+            if swapped == {-1, -2} and axis == -2:
+                return Span(known[0].groups, -1)
         return None
 
     def _tied(self, node: fx.Node, axis: int) -> Span | None:

@@ -143,7 +143,8 @@ class Surgery:
             layer = with_weights(depthwise, depthwise.weight[kept], bias, groups=len(kept))
             return self._call(str(node.target), layer, self._copies[source])
         if op_name(node) in RESHAPES:
-            shape = [shape_of(node)[0], len(kept), *shape_of(node)[2:]]
+            rest = shape_of(node)[2:]  # a count of cells stays open, for a lower resolution
+            shape = [shape_of(node)[0], len(kept), *((-1,) if len(rest) == 1 else rest)]
             return self._graph.call_function(aten.reshape.default, (self._copies[source], shape))
         axis = span.axis if is_pointwise(node) else -1
         return self._graph.node_copy(node, partial(self._operand, kept=kept, axis=axis))
