@@ -9,9 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from harness import Row, public
 from harness.small_unet import detector
 from ustk.data.dataset import Dataset, open_dataset
@@ -24,6 +21,7 @@ from ustk.runtimes.bundle import Bundle
 from ustk.runtimes.resize import Frame
 from ustk.runtimes.runner import Tensors
 from ustk.tasks.registry import task_for
+from ustk.training.augmentation import grey_ranks, match_histogram
 
 MUSCLE = tuple(permutations(("muscle-a", "muscle-b", "muscle-c"), 2))  # source, target
 BREAST = tuple(permutations(("busi", "uclm"), 2))
@@ -41,13 +39,8 @@ def dataset(name: str) -> Dataset:
 
 def histogram_matcher(name: str) -> Change:
     """What a user could do about another scanner with no model at all."""
-
-    def ranks(frames: list[Frame]) -> NDArray[np.float64]:
-        counts = np.sum([np.bincount(frame.ravel(), minlength=256) for frame in frames], axis=0)
-        return (np.cumsum(counts) - counts / 2) / counts.sum()
-
-    wanted = ranks([sample.load().frame for sample in dataset(name).split("train")])
-    return lambda f: np.rint(np.interp(ranks([f]), wanted, np.arange(256))).astype(np.uint8)[f]
+    wanted = grey_ranks([sample.load().frame for sample in dataset(name).split("train")])
+    return lambda frame: match_histogram(frame, wanted)
 
 
 @dataclass(frozen=True)

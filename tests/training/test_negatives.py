@@ -1,25 +1,31 @@
 """`--negatives`, in `train` and `eval`, on a tiny network."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 import toys
-from conftest import run_ustk, ustk_json
+from conftest import loadable, run_ustk, ustk_json
 from PIL import Image
 
+from ustk import load
 from ustk.compression.channels import Channels
 from ustk.compression.graphs import capture
 from ustk.data.samples import Example
 from ustk.data.variants import COUNTS
+from ustk.export.pipeline import Stage
 from ustk.families import outlier_exposure
 from ustk.families.hourglass import Config as LandmarkConfig
-from ustk.families.rejector import Doubting
+from ustk.families.rejector import Doubting, Rejector
 from ustk.families.segmenter import family
+from ustk.families.segmenter.networks import EdgeUNet
 from ustk.models.config import read_config
 from ustk.models.store import Model, build_network, load_model
-from ustk.training.erasing import erased
+from ustk.runtimes.manifest import Input
+from ustk.training.augmentation import grey_ranks, match_histogram
+from ustk.training.erasing import erased, pasted
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -149,8 +155,26 @@ def test_each_frame_of_a_batch_has_its_own_doubt(config):
     assert Model("m", config, network).pipeline()(toys.blob(0)[0])["accepted"] == 0
 
 
-def test_a_rejector_leaves_the_features_that_it_reads_prunable():
-    config = family.Config(family="segmenter", size="edge", phantom="carotid", veto=1)
+@pytest.mark.parametrize("target", ["onnx", "openvino"])
+def test_a_runtime_gives_each_frame_of_a_batch_its_doubt(target, tmp_path):
+    """OpenVINO once summed across the frames, which is how an aligner reads its candidates."""
+
+    class Batch(Rejector):
+        def forward(self, frame):
+            return super().forward(frame.reshape(4, 16, 8) / 255, 4)
+
+    torch.manual_seed(0)
+    (rejector := Batch(8)).gain += 1
+    stages = (Stage("doubt", rejector, ("frame",), ("value",)),)
+    model = replace(toys.control_flow(), input=Input(shape=(1, 1, 64, 8)), stages=stages)
+    frame, bundle = toys.blob(0)[0], load(loadable(model, target, tmp_path / "bundle"))
+    np.testing.assert_allclose(bundle(frame)["value"], model(frame)["value"], rtol=1e-4)
+
+
+@pytest.mark.parametrize("anatomy", ["carotid", "lesion"])
+def test_a_rejector_leaves_the_features_that_it_reads_prunable(anatomy, monkeypatch):
+    monkeypatch.setattr(family, "EdgeUNet", EdgeUNet)
+    config = family.Config(family="segmenter", size="edge", phantom=anatomy, veto=1)
     graph = capture(build_network(config).eval(), (torch.zeros(1, 1, 256, 256),))
     pinned = [site.node.target for site in Channels(graph).sites if site.group.pinned]
     assert pinned == ["head", "rejector.hidden"]
@@ -178,3 +202,25 @@ def test_erasing_leaves_nothing_of_what_was_marked_and_its_twin_leaves_all(seed)
     assert not twin.is_negative
     assert twin.frame[label == 1].max() < 10
     assert erased(Example("", "", example.frame, np.ones_like(label)), rng) is None
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_pasted_finding_lies_under_its_mask(seed):
+    rng, label = np.random.default_rng(seed), np.zeros((128, 128), np.int8)
+    (top, left), side = rng.integers(10, 60, 2), rng.integers(6, 60)
+    label[top : top + side, left : left + side] = 2
+    source = Example("", "", np.where(label, 0, 200).astype(np.uint8), label)
+    made = pasted(source, Example("", "", np.full_like(source.frame, 160)), rng)
+    assert set(np.unique(made.label)) == {0, 2}
+    assert made.frame[made.label == 2].mean() < 50 < 130 < made.frame[made.label == 0].mean()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_matching_keeps_the_order_of_greys_and_takes_the_others_spread(seed):
+    frame, other = np.random.default_rng(seed).beta([[[2]], [[9]]], 5, (2, 64, 64))
+    frame, other = (np.uint8(255 * each) for each in (frame, other))
+    matched = match_histogram(frame, grey_ranks([other]))
+    assert (np.diff(matched.ravel()[frame.argsort(axis=None)].astype(int)) >= 0).all()
+    quartiles = [np.percentile(each, (25, 50, 75)) for each in (matched, other)]
+    np.testing.assert_allclose(*quartiles, atol=2)
+    assert np.array_equal(match_histogram(frame, grey_ranks([other]), share=0), frame)

@@ -20,7 +20,7 @@ from ustk.evaluation.scoring import negative_metrics
 from ustk.export.pipeline import Pipeline, Stage
 from ustk.families.base import ConfigT, Family, FamilyOptions, Metrics, assemble
 from ustk.families.outlier_exposure import fit_rejector
-from ustk.families.rejector import Doubting, Rejector, by_frame, pooled
+from ustk.families.rejector import Doubting, Rejector, by_frame
 from ustk.models.config import Augment, ModelConfig, Recipe
 from ustk.models.store import Model, load_model, round_to_fp16
 from ustk.progress import track
@@ -160,10 +160,10 @@ class Detector(Family[ConfigT, OptionsT]):
         def look(frames: Tensor) -> tuple[Tensor, Tensor]:
             with run.processes.autocast():
                 head, features = network.look(frames.to(device))
-            means = by_frame(pooled([maps.float() for maps in features]), len(frames))
+            cells = by_frame(network.cells([maps.float() for maps in features]), len(frames))
             # One at a time, as a decoder of several classes needs.
             pairs = zip(head.float().cpu().split(1), frames.split(1), strict=True)
-            return means.cpu(), torch.cat([decode(*pair)[-2] for pair in pairs])
+            return cells.cpu(), torch.cat([decode(*pair)[-2] for pair in pairs])
 
         real = [shrunk(example) for example in data.real if not example.is_negative]
         if not real:

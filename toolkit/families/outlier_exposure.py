@@ -1,31 +1,41 @@
 """Outlier exposure: fitting a rejector, on a frozen detector's features of augmented frames."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import dropout, softplus
+from torch.nn.functional import dropout1d, softplus
 
 from ustk.data.samples import Example
 from ustk.families.rejector import ERASED, OTHER, Rejector
 from ustk.progress import track
 from ustk.runtimes.errors import BadInput
-from ustk.training.augmentation import Moves, move, stack_frames, vary_scanner
-from ustk.training.erasing import erased
+from ustk.training.augmentation import (
+    Moves,
+    grey_ranks,
+    match_histogram,
+    move,
+    stack_frames,
+    vary_scanner,
+)
+from ustk.training.erasing import erased, pasted
 from ustk.training.sampling import CPU, draw
 
 BATCH = 16
 TWIN_SHARE = 0.2
+# Brightness and depth must not give another organ away, or a new scanner's would pass.
+MATCHED, CROPPED = (0.5, 1.0), (0.55, 1.0)
 MOVES = (0.4, 0.25, 0.15, 0.15)  # at full strength
 # A new scanner's good frames must fall on the side of the detector's own, so those vary most.
 OWN_STRENGTH, OTHER_STRENGTH = (0.3, 1.0), (0.0, 0.7)
 UNFOUND_WEIGHT = 0.1  # of another organ's frame in which the detector finds nothing anyway
-STEPS, ROWS, LEARNING_RATE, DECAY, DROPOUT = 2000, 64, 3e-3, 0.1, 0.2
+STEPS, ROWS, LEARNING_RATE, DECAY, DROPOUT = 2000, 64, 3e-3, 0.1, 0.25
 # Another organ is told surely, so its logit counts steeply once it is clear. Tissue with nothing
 # in it is a matter of degree, which the detector's own uncertainty knows as well.
-GAIN, MARGIN = {OTHER: 4.0, ERASED: 0.3}, {OTHER: 2.5, ERASED: 0.0}
+GAIN, MARGIN = {OTHER: 8.0, ERASED: 0.5}, {OTHER: 2.5, ERASED: 0.0}
 
 Look = Callable[[Tensor], tuple[Tensor, Tensor]]  # frames to pooled features and uncertainties
 
@@ -37,6 +47,15 @@ class Seen:
 
     def rows(self) -> Tensor:
         return self.features[torch.multinomial(self.weights, ROWS, replacement=True)]
+
+
+def _one(examples: Sequence[Example]) -> Example:
+    return draw(examples, (), 1)[0]
+
+
+def _joined(*parts: Seen | None) -> Seen:
+    found = [part for part in parts if part]
+    return Seen(torch.cat([p.features for p in found]), torch.cat([p.weights for p in found]))
 
 
 def _seen(
@@ -58,17 +77,30 @@ def _seen(
     return Seen(features, torch.where(uncertainties < 1, 1, UNFOUND_WEIGHT))
 
 
-def _fitted(contrasts: dict[int, tuple[Tensor, Seen]]) -> Rejector:
-    """For each kind, from the features of the frames to keep and those of its negatives."""
-    every = torch.cat([each for kept, seen in contrasts.values() for each in (kept, seen.features)])
-    mean, spread = every.mean(0), every.std(0) + 0.01
+def _in_greys_of(example: Example, other: Example, rng: np.random.Generator) -> Example:
+    frame = match_histogram(example.frame, grey_ranks([other.frame]), rng.uniform(*MATCHED))
+    return replace(example, frame=frame)
+
+
+def _shallower(example: Example, rng: np.random.Generator) -> Example:
+    share = rng.uniform(*CROPPED)
+    height, width = (round(share * side) for side in example.frame.shape)
+    top, left = rng.uniform((0, 0), (0.25, 1)) * np.subtract(example.frame.shape, (height, width))
+    return replace(example, frame=example.frame[int(top) :, int(left) :][:height, :width])
+
+
+def _fitted(contrasts: dict[int, tuple[Seen, Seen]]) -> Rejector:
+    """For each kind, from the frames to keep and its negatives."""
+    every = torch.cat([each.features[::4] for pair in contrasts.values() for each in pair])
+    mean, spread = every.mean((0, 1)), every.std((0, 1)) + 0.01
     rejector = Rejector(len(mean))
     optimizer = torch.optim.AdamW(rejector.parameters(), LEARNING_RATE, weight_decay=DECAY)
     annealing = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, STEPS)
     for _ in range(STEPS):
         for kind, (kept, negatives) in contrasts.items():
-            rows = torch.cat([kept[torch.randint(len(kept), (ROWS,))], negatives.rows()])
-            rows = dropout((rows - mean) / spread, DROPOUT)
+            chosen = torch.randint(len(kept.features), (ROWS,))
+            rows = torch.cat([kept.features[chosen], negatives.rows()])
+            rows = dropout1d(((rows - mean) / spread).mT, DROPOUT).mT
             good, bad = rejector.logits(rows, len(rows))[:, kind].chunk(2)
             (softplus(good) + softplus(-bad)).mean().backward()
         optimizer.step()
@@ -93,7 +125,7 @@ def fit_rejector(
     count: int,
     seed: int,
 ) -> Rejector:
-    """On `count` frames of each sort. Each set of `others` counts alike, whatever its size."""
+    """On about `count` frames of each sort. Each set of `others` counts alike."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
 
@@ -103,22 +135,37 @@ def fit_rejector(
         return twin or example
 
     def emptied() -> Example | None:
-        return erased(draw(real, (), 1)[0], rng)
+        return erased(_one(real), rng)
 
-    def other() -> Example:
-        return draw(others[int(rng.integers(len(others)))], (), 1)[0]
+    def moved() -> Example | None:
+        onto = emptied()
+        return onto and pasted(_one(real), onto, rng)
 
-    kept = _seen(look, own, count, OWN_STRENGTH)
-    assert kept
-    contrasts, organ = {}, kept.features
+    def foreign() -> Example:
+        return _one(others[int(rng.integers(len(others)))])
+
+    kept = _joined(_seen(look, own, count, OWN_STRENGTH))
+    contrasts = {}
     if erase:
         if not (seen := _seen(look, emptied, count, OWN_STRENGTH)):
             raise BadInput(
                 "the masks leave too little tissue beside them to erase them with. Drop --erase. "
                 "--resume keeps any steps that were taken."
             )
-        contrasts[ERASED] = organ, Seen(seen.features, torch.ones_like(seen.weights))
-        organ = torch.cat([organ, seen.features])
-    if others and (seen := _seen(look, other, count, OTHER_STRENGTH)):
-        contrasts[OTHER] = organ, seen
-    return _fitted(contrasts)
+        contrasts[ERASED] = kept, Seen(seen.features, torch.ones_like(seen.weights))
+        if others:
+            kept = _joined(kept, seen, _seen(look, moved, count, OWN_STRENGTH))
+    if not others:
+        return _fitted(contrasts)
+
+    def mildly(pick: Callable[[], Example], count: int) -> Seen:
+        return _joined(_seen(look, pick, count, OTHER_STRENGTH))
+
+    sets = [mildly(partial(_one, each), -(-count // len(others))) for each in others]
+    as_other = mildly(lambda: _in_greys_of(_one(real), foreign(), rng), count // 2)
+    as_own = mildly(lambda: _in_greys_of(_shallower(foreign(), rng), _one(real), rng), count)
+    rejector = _fitted(contrasts | {OTHER: (_joined(kept, as_other), _joined(*sets, as_own))})
+    if all(rejector.logits(s.features, len(s.features))[:, OTHER].median() > 0 for s in sets):
+        return rejector
+    # A set may differ by its greys alone, as scans of a wrong gain do. Then nothing is disguised.
+    return _fitted(contrasts | {OTHER: (kept, _joined(*sets))})

@@ -17,14 +17,9 @@ UNITS = 64  # for each kind
 MOST_DOUBT = 12.0  # any more, and an uncertainty would round to 1, which means an empty result
 
 
-def pooled(features: Sequence[Tensor]) -> Tensor:
-    """Each feature's mean. They are joined as maps, whose channels pruning can follow."""
-    return torch.cat([maps.mean((2, 3), keepdim=True) for maps in features], 1).flatten(1)
-
-
 def by_frame(rows: Tensor, frames: int) -> Tensor:
     """A network that reads a frame twice stacks both readings along the batch."""
-    return rows if len(rows) == frames else rows.reshape(-1, frames, rows.shape[1]).mean(0)
+    return rows if len(rows) == frames else rows.reshape(-1, frames, *rows.shape[1:]).mean(0)
 
 
 class Rejector(nn.Module):
@@ -40,14 +35,16 @@ class Rejector(nn.Module):
         self.bias = nn.Parameter(torch.zeros(len(KINDS)))
         self.gain = nn.Buffer(torch.zeros(len(KINDS)))  # 0 for a kind that it was not taught
 
-    def logits(self, means: Tensor, frames: int) -> Tensor:
-        units = by_frame(self.hidden(means), frames).relu().reshape(-1, len(KINDS), UNITS)
+    def logits(self, cells: Tensor, frames: int) -> Tensor:
+        other, erased = by_frame(self.hidden(cells), frames).split(UNITS, dim=2)
+        # A vessel or a bone anywhere gives another organ away. Emptiness is of the whole frame.
+        kinds = zip((other.amax(1), erased.mean(1)), self.weights, strict=True)
         # Kind by kind: OpenVINO miscomputes one sum over the last of three axes in a batch.
-        kinds = zip(units.unbind(1), self.weights, strict=True)
-        return torch.stack([(each * weights).sum(1) for each, weights in kinds], 1) + self.bias
+        sums = [(units.relu() * weights).sum(1) for units, weights in kinds]
+        return torch.stack(sums, 1) + self.bias
 
-    def forward(self, means: Tensor, frames: int) -> Tensor:
-        return (self.gain * softplus(self.logits(means, frames))).sum(1)
+    def forward(self, cells: Tensor, frames: int) -> Tensor:
+        return (self.gain * softplus(self.logits(cells, frames))).sum(1)
 
 
 class DetectorNetwork(nn.Module):
@@ -61,11 +58,20 @@ class DetectorNetwork(nn.Module):
         """The head, and the feature maps that say most about the whole frame."""
         raise NotImplementedError
 
+    def pool(self, maps: Tensor) -> Tensor:
+        """Into the few cells that the rejector reads."""
+        return maps.mean((2, 3), keepdim=True)
+
+    def cells(self, features: Sequence[Tensor]) -> Tensor:
+        """As [frames, cells, features]. They are joined as maps, which pruning can follow."""
+        joined = torch.cat([self.pool(maps) for maps in features], 1)
+        return joined.reshape(len(joined), self.features, -1).transpose(1, 2)
+
     def forward(self, frame: Tensor) -> Tensor:
         head, features = self.look(frame)
         if not self.rejector:
             return head
-        doubt = self.rejector(pooled(features), len(head)).reshape(-1, 1, 1, 1)
+        doubt = self.rejector(self.cells(features), len(head)).reshape(-1, 1, 1, 1)
         return torch.cat([head, 0 * head[:, :1] + doubt], 1)
 
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import affine_grid, avg_pool2d, grid_sample, interpolate
 
 from ustk.data.samples import Example
 from ustk.models.config import INPUT_SHAPE
-from ustk.runtimes.resize import to_input
+from ustk.runtimes.resize import Frame, to_input
 
 NO_CONTACT_SHARE = 0.04
 UNCHANGED_SHARE = 0.1
@@ -120,6 +121,19 @@ def vary_scanner(x: Tensor) -> Tensor:
     depth = torch.linspace(0, 1, x.shape[2], device=x.device)[:, None]
     faded = uniform(x, -1.5, 1.3).clamp(0, 1) * (8 * (depth - uniform(x, 0.4, 0.9))).sigmoid()
     return vary_intensity(x * (1 - faded))
+
+
+def grey_ranks(frames: Sequence[Frame]) -> NDArray[np.float64]:
+    """For each grey level, the share of these frames' pixels that are darker."""
+    counts = np.sum([np.bincount(frame.ravel(), minlength=256) for frame in frames], axis=0)
+    return (np.cumsum(counts) - counts / 2) / counts.sum()
+
+
+def match_histogram(frame: Frame, ranks: NDArray[np.float64], share: float = 1) -> Frame:
+    """Moves each grey level this share of the way to the one of equal rank."""
+    levels = np.arange(256)
+    matched = np.interp(grey_ranks([frame]), ranks, levels)
+    return np.rint((1 - share) * levels + share * matched).astype(np.uint8)[frame]
 
 
 def _standardised(x: Tensor) -> Tensor:

@@ -1,15 +1,18 @@
-"""Negatives of the right organ, made from labelled frames."""
+"""Negatives of the right organ, and more frames with a finding, made from labelled frames."""
 
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter, maximum_filter
+from scipy.ndimage import affine_transform, center_of_mass, gaussian_filter, maximum_filter
 
 from ustk.data.samples import Example
 
 NARROWEST_TISSUE = 0.12  # of a frame's width
 STRETCH = (1, 1.8)
 SPREAD_SHARE, SPREAD = 0.15, (3, 8)  # stretched this far, it is plain layers, as muscle is
+ZOOM = (-0.9, 0.3)  # in logarithms
+LEAST_SIZE, MOST_SIZE = 0.06, 0.5  # of a pasted finding, as shares of a frame's side
+CENTRES = (0.175, 0.15), (0.6, 0.85)  # its highest and leftmost place, and its lowest and rightmost
 
 
 def erased(example: Example, rng: np.random.Generator, *, twin: bool = False) -> Example | None:
@@ -43,3 +46,22 @@ def erased(example: Example, rng: np.random.Generator, *, twin: bool = False) ->
         cover = 1 - cover
     frame = np.rint(cover * tissue + (1 - cover) * example.frame).astype(np.uint8)
     return replace(example, frame=frame, label=example.label * np.int8(twin))
+
+
+def pasted(example: Example, onto: Example, rng: np.random.Generator) -> Example:
+    """Copy-paste augmentation: what the mask marks, with its rim, at another size and place."""
+    assert example.label is not None
+    marked, side = example.label != 0, len(example.label)
+    if not (size := np.sqrt(marked.mean())):
+        return example
+    zoom = np.clip(np.exp(rng.uniform(*ZOOM)), min(1, LEAST_SIZE / size), MOST_SIZE / size)
+    offset = center_of_mass(marked) - side * rng.uniform(*CENTRES) / zoom
+    cover = gaussian_filter(maximum_filter(marked, side // 13).astype(np.float32), side / 80)
+    frame, cover, label = (
+        affine_transform(each, [1 / zoom] * 2, offset, order=order)
+        for each, order in ((example.frame, 1), (cover, 1), (example.label, 0))
+    )
+    rim = cover * (label == 0)
+    gain = np.clip(((onto.frame * rim).sum() + 1) / ((frame * rim).sum() + 1), 0.6, 1.6)
+    blend = cover * np.minimum(gain * frame, 255) + (1 - cover) * onto.frame
+    return replace(example, frame=np.rint(blend).astype(np.uint8), label=label)

@@ -98,6 +98,9 @@ class EdgeUNet(DetectorNetwork):
             x = fuse(torch.cat([skip, interpolate(reduce(x), scale_factor=2)], dim=1))
         return self.head(x), [deepest]
 
+    def pool(self, maps: Tensor) -> Tensor:
+        return avg_pool2d(maps, 2, stride=2)  # to 4x4
+
 
 class BandUNet(DetectorNetwork, PlainUNet):
     """For a layer a few pixels thick: its head has twice as many rows as columns."""
