@@ -291,7 +291,8 @@ def markdown(table: str, document: Row) -> str:
     titles = list(dict.fromkeys(title for cells in rows.values() for title in cells))
     body = (line([name, *(cells.get(t, "") for t in titles)]) for name, cells in rows.items())
     head = line([text("*ustk {version}*", document), *titles]) + line("-" * (len(titles) + 1))
-    return f"{head}{''.join(body)}\n*{document['processor']}, {document['cores']} cores*\n"
+    cores = "1 core" if document["cores"] == 1 else f"{document['cores']} cores"
+    return f"{head}{''.join(body)}\n*{document['processor']}, {cores}*\n"
 
 
 def filled(page: str, results: Path = RESULTS) -> str:

@@ -100,10 +100,8 @@ class Remote:
         except ValueError:
             raise self._failure(code, errors) from None
         result = result[0] if isinstance(result, list) and result else result
-        if (
-            parsed(kind, result, f"{self.host}'s answer", command).fingerprint
-            != manifest.fingerprint
-        ):
+        answer = parsed(kind, result, f"{self.host}'s answer", command)
+        if answer.fingerprint != manifest.fingerprint:
             raise Unavailable(f"{self.host} answered for another bundle than {folder}")
         if code != (0 if result.get("passed", True) else 1):
             raise self._failure(code, errors)
