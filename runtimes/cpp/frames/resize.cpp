@@ -39,11 +39,13 @@ void blend_rows(const Value* values, size_t row_step, Tap down, std::vector<floa
   for (size_t x = 0; x < row.size(); ++x) row[x] = blend(above[x], below[x], down.share);
 }
 
+// With a step that the compiler knows, it reads many pixels at once.
+template <size_t kPixelBytes>
 bool has_colour(const ustk_frame& frame) {
   for (size_t y = 0; y < frame.size.height; ++y) {
     const uint8_t* pixel = frame.pixels + y * frame.row_bytes;
     uint8_t differences = 0;
-    for (size_t x = 0; x < frame.size.width; ++x, pixel += frame.pixel_bytes) {
+    for (size_t x = 0; x < frame.size.width; ++x, pixel += kPixelBytes) {
       differences |= (pixel[0] ^ pixel[1]) | (pixel[1] ^ pixel[2]);
     }
     if (differences) return true;
@@ -88,7 +90,8 @@ const char* ustk_frame_fault(ustk_frame frame, size_t channels) {
       frame.row_bytes < frame.size.width * frame.pixel_bytes) {
     return "a frame needs pixels, sides of 1 to 65536, and rows no shorter than its width";
   }
-  if (channels == 1 && frame.pixel_bytes > 1 && has_colour(frame)) {
+  const auto test = frame.pixel_bytes == 3 ? has_colour<3> : has_colour<4>;
+  if (channels == 1 && frame.pixel_bytes > 1 && test(frame)) {
     return "the frame has colour in it, but this bundle takes only grey";
   }
   return nullptr;
@@ -119,9 +122,13 @@ void ustk_mask_to_frame(ustk_model_mask mask, uint8_t* classes, ustk_size size, 
   std::vector<float> row(mask.size.width);
   for (const Tap down : taps(mask.size.height, size.height)) {
     blend_rows(mask.values, mask.size.width, down, row);
-    std::transform(across.begin(), across.end(), classes, [&](Tap tap) {
-      return blend(row[tap.before], row[tap.after], tap.share) > 0.5f;
-    });
+    if (size_t(std::count(row.begin(), row.end(), 0.0f)) == row.size()) {  // as most rows are
+      std::fill_n(classes, size.width, 0);
+    } else {
+      std::transform(across.begin(), across.end(), classes, [&](Tap tap) {
+        return blend(row[tap.before], row[tap.after], tap.share) > 0.5f;
+      });
+    }
     classes += row_bytes;
   }
 }

@@ -1,7 +1,6 @@
 #include "readings.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "errors.hpp"
@@ -20,18 +19,6 @@ ustk_model_mask mask_of(const Bundle& bundle) {
   if (mask.shape.size() != 4 || !count(mask.shape)) throw bad_input("'mask' is not a picture");
   const ustk_size size{size_t(mask.shape[3]), size_t(mask.shape[2])};
   return {mask.values, size, manifest.task == "mask" ? 0 : manifest.classes.size()};
-}
-
-// By class number.
-std::array<size_t, 256> areas_px(const Bundle& bundle) {
-  const ustk_size size = bundle.frame_size();
-  std::vector<uint8_t> mask(size.width * size.height);
-  write_mask(bundle, mask.data(), size, size.width);
-  std::array<size_t, 256> areas{};
-  for (const uint8_t number : mask) {
-    if (number) ++areas[number];
-  }
-  return areas;
 }
 
 }  // namespace
@@ -71,14 +58,18 @@ Measurements measurements(const Bundle& bundle, double pixel_width_mm, double pi
   if (!has_mask(manifest)) return {};
 
   const ustk_model_mask mask = mask_of(bundle);
-  const std::array<size_t, 256> areas = areas_px(bundle);
-  const size_t numbers = std::clamp<size_t>(mask.classes, 2, areas.size());
-  const double area = std::accumulate(&areas[1], areas.data() + numbers, 0.0);
-  Measurements all{{"area_px", area}, {"area_mm2", area * pixel_mm2}};
-  for (size_t number = 1; number < std::min(mask.classes, numbers); ++number) {
-    all.emplace_back("areas_px." + manifest.classes[number], areas[number]);
-    all.emplace_back("areas_mm2." + manifest.classes[number], areas[number] * pixel_mm2);
+  std::vector<uint8_t> numbers(frame.width * frame.height);
+  write_mask(bundle, numbers.data(), frame, frame.width);
+  Measurements all;
+  double whole = 0;
+  for (size_t number = 1; number < std::clamp<size_t>(mask.classes, 2, UINT8_MAX); ++number) {
+    const double area = std::count(numbers.begin(), numbers.end(), uint8_t(number));
+    whole += area;
+    if (number >= mask.classes) continue;
+    all.emplace_back("areas_px." + manifest.classes[number], area);
+    all.emplace_back("areas_mm2." + manifest.classes[number], area * pixel_mm2);
   }
+  all.insert(all.begin(), {{"area_px", whole}, {"area_mm2", whole * pixel_mm2}});
   if (!mask.classes && manifest.anatomy == "carotid") {
     const double width = pixel_width_mm * frame.width / mask.size.width;
     const double height = pixel_height_mm * frame.height / mask.size.height;
