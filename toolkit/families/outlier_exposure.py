@@ -33,9 +33,10 @@ MOVES = (0.4, 0.25, 0.15, 0.15)  # at full strength
 OWN_STRENGTH, OTHER_STRENGTH = (0.3, 1.0), (0.0, 0.7)
 UNFOUND_WEIGHT = 0.1  # of another organ's frame in which the detector finds nothing anyway
 STEPS, ROWS, LEARNING_RATE, DECAY, DROPOUT = 2000, 64, 3e-3, 0.1, 0.25
-# Another organ is told surely, so its logit counts steeply once it is clear. Tissue with nothing
-# in it is a matter of degree, which the detector's own uncertainty knows as well.
-GAIN, MARGIN = {OTHER: 8.0, ERASED: 0.5}, {OTHER: 2.5, ERASED: 0.0}
+# Another organ is told surely, so its logit counts steeply once it is clear, but not so that int8's
+# noise in it could flip a firm decision. Tissue with nothing in it is a matter of degree.
+GAIN, MARGIN = {OTHER: 2.5, ERASED: 0.3}, {OTHER: 1.0, ERASED: 0.0}
+SURELY = 1.5  # past the margin
 
 Look = Callable[[Tensor], tuple[Tensor, Tensor]]  # frames to pooled features and uncertainties
 
@@ -165,7 +166,8 @@ def fit_rejector(
     as_other = mildly(lambda: _in_greys_of(_one(real), foreign(), rng), count // 2)
     as_own = mildly(lambda: _in_greys_of(_shallower(foreign(), rng), _one(real), rng), count)
     rejector = _fitted(contrasts | {OTHER: (_joined(kept, as_other), _joined(*sets, as_own))})
-    if all(rejector.logits(s.features, len(s.features))[:, OTHER].median() > 0 for s in sets):
+    logits = (rejector.logits(each.features, len(each.features))[:, OTHER] for each in sets)
+    if all(each.median() > SURELY for each in logits):
         return rejector
     # A set may differ by its greys alone, as scans of a wrong gain do. Then nothing is disguised.
     return _fitted(contrasts | {OTHER: (kept, _joined(*sets))})
