@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +33,13 @@ def wait_until(holds):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     return found
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def script(path, text):
@@ -79,14 +87,21 @@ class Device:
     def is_clean(self):
         return not [*self.tmp.iterdir(), *self.home.iterdir()]
 
-    def running(self):
-        """The processes that have a copy of a bundle on their command line, and their children."""
-        found = [
-            process
-            for process in psutil.process_iter(["cmdline"])
-            if any(str(self.tmp) in word for word in process.info["cmdline"] or ())
-        ]
-        return found + [child for process in found for child in process.children()]
+    def timing(self):
+        """The runner that is timing a copy of a bundle, and its children, once it has any."""
+        for process in psutil.process_iter(["cmdline"]):
+            words = process.info["cmdline"] or [""]
+            if "bench" in words and words[-1].startswith(str(self.tmp)):
+                with suppress(psutil.NoSuchProcess):
+                    if children := process.children():
+                        return [process, *children]
+        return []
+
+    def drop_connections(self):
+        for session in self.server.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                if session.name().startswith("sshd"):
+                    session.kill()
 
 
 @pytest.fixture
@@ -184,12 +199,10 @@ def test_a_dropped_connection_exits_3_and_leaves_nothing_behind(runner, device, 
     command = [RUNNERS["python"], "bench", toy_bundle, *ON, "--duration=2m", "--threads=1"]
     with ThreadPoolExecutor() as thread:
         ending = thread.submit(subprocess.run, command, capture_output=True, text=True)
-        started = wait_until(lambda: len(found := device.running()) > 1 and found)
-        for session in device.server.children(recursive=True):
-            if session.name().startswith("sshd"):
-                session.kill()
+        started = wait_until(device.timing)
+        device.drop_connections()
         done = ending.result()
     assert (done.returncode, done.stdout) == (3, "")
     assert "the connection to probe failed or was lost" in done.stderr
     wait_until(device.is_clean)
-    wait_until(lambda: not any(p.is_running() and p.status() != "zombie" for p in started))
+    wait_until(lambda: not any(map(is_alive, started)))
