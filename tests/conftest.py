@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import mocks
+import numpy as np
 import pytest
 import torch
 import toys
@@ -74,6 +75,24 @@ def loadable(pipeline, target, folder):
     passed = Parity(passed=True, evidence="executed")
     write_manifest(manifest.model_copy(update={"parity": passed}), folder)
     return folder
+
+
+def pythons_self_test(folder, *words):
+    """The JSON of `ustk verify`, whose values another runner's may miss by rounding alone."""
+    result = ustk_json("verify", folder, *words)
+    for check in result["checks"]:
+        check["value"] = pytest.approx(check["value"], rel=1e-4, abs=1e-7)
+    return result
+
+
+def require_wrong_heads_to_fail(folder, verify):
+    """Whichever way the stored `head` is changed, `verify` must fail that check alone."""
+    head = np.load(path := folder / "golden/shipped-head.npy")
+    for wrong in (head * 1.2, head * np.nan, head[1:], np.concatenate([head, head]), head.ravel()):
+        np.save(path, wrong)
+        reseal(folder)
+        checks = verify("verify", folder, code=1)["checks"]
+        assert [check["name"] for check in checks if not check["passed"]] == ["head"]
 
 
 def required(name):

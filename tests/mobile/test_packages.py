@@ -11,7 +11,15 @@ import numpy as np
 import pytest
 import toys
 from apps import Kotlin, Swift
-from conftest import edit, loadable, reseal, run_ustk, ustk_json
+from conftest import (
+    edit,
+    loadable,
+    pythons_self_test,
+    require_wrong_heads_to_fail,
+    reseal,
+    run_ustk,
+    ustk_json,
+)
 from manifests import FAULTS
 
 from ustk import custom
@@ -35,9 +43,7 @@ def bundle(app, export_toy, few_frames):
 
 
 def require_pythons_self_test(app, bundle):
-    ours, pythons = app("verify", bundle), ustk_json("verify", bundle, "--device=cpu")
-    for check in pythons["checks"]:
-        check["value"] = pytest.approx(check["value"], rel=1e-4, abs=1e-7)
+    ours, pythons = app("verify", bundle), pythons_self_test(bundle, "--device=cpu")
     for each in (pythons, *pythons["stages"]):
         each["device"] = ours["device"]
     assert ours == pythons and ours["passed"]
@@ -46,12 +52,8 @@ def require_pythons_self_test(app, bundle):
 
 def test_its_self_test_is_pythons_and_can_fail(app, bundle):
     require_pythons_self_test(app, bundle)
-    head = np.load(path := bundle / "golden/shipped-head.npy")
-    for wrong in (head * 1.2, head * np.nan, head[1:], np.concatenate([head, head]), head.ravel()):
-        np.save(path, wrong)
-        reseal(bundle)
-        checks = app("verify", bundle, code=1)["checks"]
-        assert [check["name"] for check in checks if not check["passed"]] == ["head"]
+    require_wrong_heads_to_fail(bundle, app)
+    path = bundle / "golden/shipped-head.npy"
     for damaged in (path.read_bytes()[:-4], b"", b"\x93NUMPY\x01\x00\xff\xff{"):
         path.write_bytes(damaged)
         reseal(bundle)

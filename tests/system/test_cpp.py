@@ -15,7 +15,7 @@ import numpy as np
 import programs
 import pytest
 import toys
-from conftest import edit, loadable, reseal, run_ustk, ustk_json
+from conftest import edit, loadable, require_wrong_heads_to_fail, reseal, run_ustk, ustk_json
 from hypothesis import given
 from hypothesis import strategies as st
 from manifests import FAULTS, JSON
@@ -240,12 +240,7 @@ def test_damaged_files(bundle):
 
 
 def test_wrong_answers_fail(toy_bundle):
-    head = np.load(path := toy_bundle / "golden/shipped-head.npy")
-    for wrong in (head * 1.2, head * np.nan, head[1:], np.concatenate([head, head]), head.ravel()):
-        np.save(path, wrong)
-        reseal(toy_bundle)
-        checks = tool_json("verify", toy_bundle, code=1)["checks"]
-        assert [check["name"] for check in checks if not check["passed"]] == ["head"]
+    require_wrong_heads_to_fail(toy_bundle, tool_json)
 
 
 @pytest.mark.parametrize("cause", FAULTS)

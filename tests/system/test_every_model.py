@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ustk_json
+from conftest import pythons_self_test, ustk_json
 from programs import tool_json
 
 from ustk.models.config import builtin_models
@@ -37,10 +37,8 @@ def test_it_verifies_as_python_does(name, tmp_path, request):
     export = ["export", name, "--target=onnx", "--target=openvino", "--precision=int8"]
     onnx, openvino = (Path(r["bundle"]) for r in ustk_json(*export, "-o", tmp_path))
     for bundle in (onnx, openvino):
-        ours, pythons = tool_json("verify", bundle), ustk_json("verify", bundle)
-        for check in pythons["checks"]:
-            check["value"] = pytest.approx(check["value"], rel=1e-4, abs=1e-7)
-        assert ours == pythons
+        ours = tool_json("verify", bundle)
+        assert ours == pythons_self_test(bundle)
         assert ours["passed"]
 
     # Emulation is slow, so only the two that saturating sums would harm most get it.

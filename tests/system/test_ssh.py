@@ -16,7 +16,7 @@ import numpy as np
 import programs
 import psutil
 import pytest
-from conftest import reseal, run_ustk, ustk_json
+from conftest import pythons_self_test, reseal, run_ustk, ustk_json
 
 from ustk.runtimes.manifest import NOTICE, PATIENT_DATA, read_manifest
 
@@ -120,9 +120,7 @@ def test_a_report_shows_the_results_as_that_devices(runner, device, export_toy, 
     [timing] = ustk_json("bench", bundle, *ON, "--duration", 0.2, "--threads", 1)
     assert (timing["runner"], timing["host"], timing["bundle"]) == (runner, "probe", str(bundle))
     assert (timing["threads"], len(timing["windows"])) == (1, 10)
-    tested, here = ustk_json("verify", bundle, *ON), ustk_json("verify", bundle)
-    for check in here["checks"]:
-        check["value"] = pytest.approx(check["value"], rel=1e-4, abs=1e-7)
+    tested, here = ustk_json("verify", bundle, *ON), pythons_self_test(bundle)
     assert tested == here | {"host": "probe"}
     assert "verified on probe: " in run_ustk("verify", bundle, *ON).stdout
     assert "on probe: " in run_ustk("bench", bundle, *ON, "--frames", 3).stdout
