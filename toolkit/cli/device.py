@@ -251,7 +251,10 @@ def _print_windows(windows: list[dict[str, Any]]) -> None:
         ("From, s", "Frames", "p50 ms", "p95 ms", "Hottest, C", "Clocks, MHz"),
         (
             (
-                *"{start_s:.1f} {frames} {p50_ms:.2f} {p95_ms:.2f}".format(**window).split(),
+                f"{window['start_s']:.1f}",
+                window["frames"],
+                f"{window['p50_ms']:.2f}",
+                f"{window['p95_ms']:.2f}",
                 "" if window["temperature_c"] is None else round(window["temperature_c"]),
                 ", ".join(f"{name} {mhz:.0f}" for name, mhz in window["clocks_mhz"].items()),
             )
