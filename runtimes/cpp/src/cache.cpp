@@ -24,7 +24,7 @@ fs::path cache_folder() {
   return {};
 }
 
-// It ends a file, to show damage. SHA-256 would take about as long as the cache saves.
+// It ends a file, to show damage, for which a hash far quicker than SHA-256 will do.
 std::string seal(std::string_view content) {
   const size_t hash = std::hash<std::string_view>()(content);
   return {reinterpret_cast<const char*>(&hash), sizeof hash};
